@@ -1,0 +1,1 @@
+"""Who is for or against what in a text, with proofs."""

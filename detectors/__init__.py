@@ -1,0 +1,1 @@
+"""From a spaCy Doc to scored evidence. Detectors propose; they decide nothing."""

@@ -1,0 +1,94 @@
+"""The English parser: the installed one, or else a copy fetched once into the user's cache."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from implicata.rules.errors import ImplicataError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+DEFAULT_PARSER = "en_core_web_sm"
+_FOLDER = f"{DEFAULT_PARSER}-3.8.0"
+_PACKAGE = f"noarch/spacy-model-{_FOLDER}-pyhd8ed1ab_0.conda"
+_SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*(?=\S)")
+
+
+class ParserError(ImplicataError):
+    """The spaCy pipeline cannot be had, or cannot parse."""
+
+
+def load_parser(name: str = DEFAULT_PARSER) -> Language:
+    import spacy
+
+    try:
+        return spacy.load(locate_parser() if name == DEFAULT_PARSER else name)
+    except OSError as error:
+        raise ParserError(
+            f"cannot load the spaCy pipeline {name!r}; install it, or give its folder"
+        ) from error
+
+
+def tokenize(nlp: Language, text: str) -> Doc:
+    """A Doc ready to parse, in which a blank line ends a sentence, as after a headline."""
+    doc = nlp.make_doc(text)
+    openings = [gap.end() for gap in _BLANK_LINE.finditer(text)]
+    if openings:
+        # Setting Token.is_sent_start would scan the whole Doc each time.
+        starts = np.isin(doc.to_array("IDX"), [0, *openings])
+        doc.from_array(["SENT_START"], starts.astype("uint64"))
+    return doc
+
+
+def locate_parser() -> str | Path:
+    """What to give `spacy.load` for the default parser, fetching it if need be."""
+    if find_spec(DEFAULT_PARSER):
+        return DEFAULT_PARSER
+    from platformdirs import user_cache_path
+
+    folder = Path(os.environ.get("IMPLICATA_CACHE") or user_cache_path("implicata")) / _FOLDER
+    if not folder.is_dir():
+        print(f"Fetching the parser {_FOLDER} (13 MB) into {folder}, once.", file=sys.stderr)
+        try:
+            _fetch(folder)
+        except Exception as error:  # rattler's errors share no base class
+            raise ParserError(
+                f"cannot fetch the parser ({error}); check the network and that {folder.parent} "
+                "is writable, or set IMPLICATA_CACHE, then run `implicata download`"
+            ) from error
+    return folder
+
+
+def _fetch(folder: Path) -> None:
+    """The folder appears whole or not at all, even if two runs race or one is cut short."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    from rattler import Channel, Client
+    from rattler.package_streaming import download_and_extract
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        url = Channel("conda-forge").base_url + _PACKAGE
+        download = download_and_extract(Client(timeout=300), url, Path(scratch))
+        # A notebook already runs an event loop in this thread.
+        with ThreadPoolExecutor(1) as thread:
+            sha256, _ = thread.submit(asyncio.run, download).result()
+        if sha256.hex() != _SHA256:
+            raise ValueError("the download has the wrong checksum")
+        try:
+            Path(scratch, "site-packages", DEFAULT_PARSER, _FOLDER).rename(folder)
+        except OSError:
+            if not folder.is_dir():
+                raise

@@ -1,0 +1,1 @@
+"""Grounding, joint inference and proofs. The engine never sees a token."""

@@ -1,0 +1,1 @@
+"""Word lists as data: loading, overlays and induction over WordNet."""

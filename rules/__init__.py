@@ -1,0 +1,1 @@
+"""The vocabulary that every layer shares, the rule language and the shipped rules."""
