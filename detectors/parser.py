@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import tempfile
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,6 +24,10 @@ _FOLDER = f"{DEFAULT_PARSER}-3.8.0"
 _PACKAGE = f"noarch/spacy-model-{_FOLDER}-pyhd8ed1ab_0.conda"
 _SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*(?=\S)")
+_PART = re.compile(
+    # The rest if it is short; else as much as fits, cut at a paragraph, a sentence or a word.
+    r"(?s).{1,20000}\Z|.{5000,20000}\n\s*|.{5000,20000}[.!?]\s+|.{5000,20000}\s+|.{20000}"
+)
 
 
 class ParserError(ImplicataError):
@@ -38,6 +43,33 @@ def load_parser(name: str = DEFAULT_PARSER) -> Language:
         raise ParserError(
             f"cannot load the spaCy pipeline {name!r}; install it, or give its folder"
         ) from error
+
+
+def require_parse(doc: Doc) -> Doc:
+    if len(doc) and not all(map(doc.has_annotation, ("DEP", "POS", "LEMMA"))):
+        raise ParserError(
+            "the Doc has no parse; use a pipeline with a tagger, a parser and a lemmatizer, "
+            f"such as {DEFAULT_PARSER}"
+        )
+    return doc
+
+
+def parse(nlp: Language, texts: Sequence[str]) -> list[Doc]:
+    """A long text is parsed in parts, so that memory does not grow with its length."""
+    from spacy.tokens import Doc
+
+    parts = [_PART.findall(text) or [""] for text in texts]
+    docs = nlp.pipe(
+        (tokenize(nlp, part) for cut in parts for part in cut),
+        batch_size=len(texts) if all(len(cut) == 1 for cut in parts) else 1,
+    )
+    parsed = []
+    for cut in parts:
+        own = [next(docs) for _ in cut]
+        if len(own) > 1:
+            own = [Doc.from_docs(own, ensure_whitespace=False, exclude=["tensor"])]
+        parsed += own
+    return parsed
 
 
 def tokenize(nlp: Language, text: str) -> Doc:

@@ -1,0 +1,168 @@
+"""The pipeline: parse, detect, reason, report. A text's result does not depend on its batch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from implicata.admission import (
+    RefusedError,
+    TargetLike,
+    admit_targets,
+    admit_text,
+    require_english,
+    valid_text,
+)
+from implicata.attitudes import report
+from implicata.calibration import describe, score, shipped_coefficients
+from implicata.detection import Detection, detect
+from implicata.detectors.lexical import lexical_detectors
+from implicata.detectors.parser import load_parser, parse, require_parse
+from implicata.detectors.scene import Detector, Scene
+from implicata.engine.outcome import Outcome
+from implicata.engine.reasoner import Reasoner
+from implicata.events import collect_events
+from implicata.lexicons.lexicon import load_lexicon
+from implicata.options import Options
+from implicata.results import Analysis
+from implicata.rules.errors import ImplicataError
+from implicata.rules.library import load_rules
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+Input: TypeAlias = "str | Doc | Mapping[str, Any] | None"
+"""A text, a parsed Doc, or a row with `text` and optionally `id`, `targets` and other fields."""
+
+_BATCH_CHARACTERS = 30_000
+_BATCH_TEXTS = 256
+_ROW_FIELDS = ("text", "id", "targets")
+
+
+class Analyzer:
+    """Takes the options of `implicata analyze` as keywords, and any detectors of your own."""
+
+    def __init__(self, *, extra_detectors: Sequence[Detector] = (), **options: Any) -> None:
+        self.options = given = Options.of(**options)
+        rules = load_rules(
+            map(Path, given.rules), given.disable_rule, not given.no_rules, given.enable_rule
+        )
+        self.reasoner = Reasoner(
+            rules, given.backend, Path(given.weights) if given.weights else None
+        )
+        self._lexicon = load_lexicon([Path(file) for file in given.lexicon])
+        self._extra_detectors = extra_detectors
+
+    @cached_property
+    def nlp(self) -> Language:
+        """The parser. It is not loaded while every input is a Doc."""
+        return load_parser(self.options.parser)
+
+    @cached_property
+    def detectors(self) -> list[Detector]:
+        return [*lexical_detectors(self._lexicon), *self._extra_detectors]
+
+    def __call__(self, text: str | Doc, targets: Iterable[TargetLike] | None = None) -> Analysis:
+        """Raises RefusedError for a text that `pipe` would mark as refused."""
+        return self.conclude([self.detect(text, targets)])[0]
+
+    def pipe(self, inputs: Iterable[Input]) -> Iterator[Analysis]:
+        """One Analysis for each input, in order. A bad one gets a status, and the rest go on."""
+        return (analysis for analysis, _ in self.pipe_with_detections(inputs))
+
+    def pipe_with_detections(self, inputs: Iterable[Input]) -> Iterator[tuple[Analysis, Detection]]:
+        for rows in _batches(inputs):
+            for row, (analysis, detection) in zip(rows, self._isolated(rows), strict=True):
+                analysis.id = row.get("id")
+                analysis.meta = {key: row[key] for key in row if key not in _ROW_FIELDS}
+                yield analysis, detection
+
+    def detect(self, text: str | Doc, targets: Iterable[TargetLike] | None = None) -> Detection:
+        """The evidence alone, which `conclude` or `reasoner.reason` takes further."""
+        return self._detect([self._admit(text, targets)])[0]
+
+    def conclude(self, detections: Sequence[Detection]) -> list[Analysis]:
+        outcomes = self.reasoner.reason_all([detection.evidence for detection in detections])
+        return list(map(self.report, detections, outcomes))
+
+    def report(self, detection: Detection, outcome: Outcome) -> Analysis:
+        coefficients = shipped_coefficients()
+        scored = ((c.conclusion, score(c, coefficients)) for c in describe(detection, outcome))
+        sure = [pair for pair in scored if pair[1] >= self.options.min_score]
+        return Analysis(
+            text=detection.text,
+            truncated=outcome.truncated,
+            mentions=detection.mentions,
+            entities=detection.entities,
+            events=collect_events(outcome.accepted, detection.evidence.spans),
+            attitudes=report(detection, outcome, sure, self.options.proofs),
+        )
+
+    def _admit(
+        self, given: Any, targets: Iterable[TargetLike] | None
+    ) -> tuple[str | Doc, list[tuple[int, int]]]:
+        from spacy.tokens import Doc
+
+        text = admit_text(given.text if isinstance(given, Doc) else given)
+        offsets = admit_targets(text, targets)
+        require_english(text)
+        return require_parse(given) if isinstance(given, Doc) else text, offsets
+
+    def _detect(
+        self, admitted: Sequence[tuple[str | Doc, list[tuple[int, int]]]]
+    ) -> list[Detection]:
+        texts = [given for given, _ in admitted if isinstance(given, str)]
+        parsed = iter(parse(self.nlp, texts) if texts else ())
+        docs = (next(parsed) if isinstance(given, str) else given for given, _ in admitted)
+        return [
+            detect(Scene(doc, self._lexicon.speech, targets), self.detectors)
+            for doc, (_, targets) in zip(docs, admitted, strict=True)
+        ]
+
+    def _isolated(self, rows: Sequence[Mapping[str, Any]]) -> list[tuple[Analysis, Detection]]:
+        """Analyses the rows together. If one of them is at fault, halving finds which."""
+        try:
+            detections = self._detect([self._admit(r.get("text"), r.get("targets")) for r in rows])
+            return list(zip(self.conclude(detections), detections, strict=True))
+        except Exception as error:
+            refused = isinstance(error, RefusedError)
+            if not refused and isinstance(error, ImplicataError):
+                raise
+            if len(rows) > 1:
+                half = len(rows) // 2
+                return self._isolated(rows[:half]) + self._isolated(rows[half:])
+            analysis = Analysis(text=valid_text(_text(rows[0])))
+            analysis.status = "refused" if refused else "failed"
+            analysis.reason = str(error) if refused else f"{type(error).__name__}: {error}"
+            return [(analysis, Detection())]
+
+
+def analyze(text: str | Doc, targets: Iterable[TargetLike] | None = None) -> Analysis:
+    """Analyse one text with the default options."""
+    return _default_analyzer()(text, targets)
+
+
+@cache
+def _default_analyzer() -> Analyzer:
+    return Analyzer()
+
+
+def _text(row: Mapping[str, Any]) -> str:
+    text = row.get("text")
+    return text if isinstance(text, str) else getattr(text, "text", "")
+
+
+def _batches(inputs: Iterable[Input]) -> Iterator[list[Mapping[str, Any]]]:
+    batch: list[Mapping[str, Any]] = []
+    size = 0
+    for given in [inputs] if isinstance(inputs, str) else inputs:
+        batch.append(given if isinstance(given, Mapping) else {"text": given})
+        size += len(_text(batch[-1]))
+        if size >= _BATCH_CHARACTERS or len(batch) == _BATCH_TEXTS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Detectors that share one small encoder, run through ONNX Runtime."""

@@ -1,0 +1,1 @@
+"""Training of learned detectors. Fine-tuning an encoder needs the `train` extra."""
