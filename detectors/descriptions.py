@@ -23,7 +23,7 @@ def link_appositions(mentions: Mapping[Word, Mention], referents: Referents) -> 
     """ "Ada Okafor, the mayor" and "the mayor, Ada Okafor" are one person."""
     for word, mention in mentions.items():
         anchor = mentions.get(word.head) if word.dep == "appos" else None
-        if not anchor or word.child("conj") and not _one_person(mention, anchor):
+        if not anchor or (word.child("conj") and not _one_person(mention, anchor)):
             continue
         one, other = referents[mention], referents[anchor]
         if (one.named and other.named) or mention.plural != anchor.plural:
@@ -132,7 +132,7 @@ class Descriptions:
             and not (earlier.head.head is head.head and head.head is not head)
         ]
         if not fitting and head.lower in _ANY_FIRM and not modifiers:
-            near = [m for m in self._organisations if 0 < head.i - m.head.i and _near(m, head)]
+            near = [m for m in self._organisations if head.i - m.head.i > 0 and _near(m, head)]
             near = [m for m in near if m.head.head is not head.head]
             fitting = [m for m in near if m.head.dep in SUBJECTS] or near
             fitting = [m for m in fitting if _may_be(m, head.lower)]

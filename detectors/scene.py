@@ -2,41 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import TYPE_CHECKING, Protocol
 
+from implicata.detectors.attribution import Attribution, Speaker
+from implicata.detectors.coreference import resolve
+from implicata.detectors.mentions import Form, Mention, find_mentions
+from implicata.detectors.referents import Entity
 from implicata.detectors.words import Word, read_words
-from implicata.rules.evidence import WRITER, Choice, Node, Span
+from implicata.lexicons.discourse import speech_verbs
+from implicata.rules.evidence import Choice, Node, Span
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-Form = Literal["name", "pronoun", "role", "description"]
-
-
-@dataclass(slots=True, eq=False)
-class Mention:
-    """A noun phrase or pronoun, from `first` to `last` inclusive."""
-
-    head: Word
-    first: Word
-    last: Word
-    form: Form
-    entity: int
-    animate: bool
-    """A person, a group or a body that can hold an attitude."""
+__all__ = ["Detector", "Entity", "Form", "Mention", "Scene"]
 
 
 class Scene:
-    def __init__(self, doc: Doc) -> None:
+    """`speech` gives the kind of each speech verb by lemma, in place of the shipped list."""
+
+    def __init__(self, doc: Doc, speech: Mapping[str, str] | None = None) -> None:
         self.doc = doc
         self.text = doc.text
         self.words = read_words(doc)
         self.sentences = [list(run) for _, run in groupby(self.words, attrgetter("sentence"))]
-        self.mentions: dict[Word, Mention] = {}
+        self.mentions, self._around = find_mentions(self.words)
+        speech = speech_verbs() if speech is None else speech
+        self._attribution = Attribution(self.text, self.words, self.sentences, self._around, speech)
+        referents = resolve(doc, self.words, self.mentions, self._attribution)
+        self.entities = referents.number(self.text)
         self.spans: dict[Node, Span] = {}
 
     def node(self, word: Word, facet: str = "") -> Node:
@@ -56,7 +53,25 @@ class Scene:
 
     def voice(self, word: Word) -> Node | None:
         """Whose words these are: the writer's, a speaker's, or None for an unknown speaker's."""
-        return WRITER
+        return self._speaker_node(self._attribution.voice(word))
+
+    def quoted(self, word: Word) -> bool:
+        """Whether the word is in a quotation, a labelled turn or a signed post."""
+        return self._attribution.passages[word.i] is not None
+
+    def mention_at(self, word: Word) -> Mention | None:
+        """The smallest mention that `word` is part of, or a relative pronoun's antecedent."""
+        return self.mentions.get(word) or self._around.get(word)
+
+    def holder(self, word: Word) -> Node | None:
+        """The node for `word` as a source or an agent. "I" and "we" are whoever utters them."""
+        mention = self.mention_at(word)
+        if mention and mention.person == 1:
+            return self._speaker_node(self._attribution.utterer(mention.head))
+        return self._speaker_node(mention)
+
+    def _speaker_node(self, speaker: Speaker) -> Node | None:
+        return self.node(speaker.head) if isinstance(speaker, Mention) else speaker
 
 
 class Detector(Protocol):

@@ -1,0 +1,214 @@
+"""Third-person pronouns, resolved by salience after Lappin and Leass (1994).
+
+Agreement and binding rule candidates out. The rest are weighed by their factors, and a pronoun
+is linked only if one entity takes most of the weight.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from math import exp
+
+from implicata.detectors.attribution import Attribution
+from implicata.detectors.mentions import SUBJECTS, Mention
+from implicata.detectors.referents import Referent, Referents
+from implicata.detectors.words import Word
+from implicata.lexicons.discourse import pronouns, salience_weights
+
+CLEAR = 0.5
+"""The share of the weight that an entity needs."""
+_LOOK_BACK = 60
+"""In mentions."""
+_MOST_CANDIDATES = 10
+_ROLES = {
+    "nsubj": "subject",
+    "nsubjpass": "subject",
+    "dobj": "object",
+    "dative": "object",
+    "poss": "possessor",
+    "pobj": "oblique",
+    "attr": "predicate",
+    "conj": "conjunct",
+    "compound": "modifier",
+    "nmod": "modifier",
+}
+
+
+class Salience:
+    def __init__(
+        self, mentions: Mapping[Word, Mention], referents: Referents, attribution: Attribution
+    ) -> None:
+        self._mentions, self._referents, self._attribution = mentions, referents, attribution
+        self._ordered = list(mentions.values())
+        self._speakers = {cue.speaker for cue in attribution.cues.values() if cue.kind == "say"}
+        self._weights = salience_weights()
+
+    def resolve(self, at: int) -> Mention | None:
+        """The antecedent of the pronoun that is mention number `at`."""
+        weight = self._weights.__getitem__
+        shares: defaultdict[Referent, float] = defaultdict(float)
+        for candidate, factors in self.candidates(at):
+            shares[self._referents[candidate]] += exp(sum(map(weight, factors)))
+        if not shares:
+            return None
+        best = max(shares, key=shares.__getitem__)
+        total = sum(shares.values()) + exp(weight(f"nobody:{_kind(self._ordered[at])}"))
+        return best.mentions[0] if shares[best] > CLEAR * total else None
+
+    def candidates(self, at: int) -> Iterator[tuple[Mention, list[str]]]:
+        pronoun = self._ordered[at]
+        word = pronoun.head
+        clause = _clause(word)
+        subject = self._subject(clause)
+        reflexive = pronouns()[word.lower].case == "reflexive"
+        barred = set() if reflexive else self._barred(pronoun, subject)
+        if reflexive and word.dep == "appos" and word.head in self._mentions:
+            subject = self._mentions[word.head]
+        earlier = self._ordered[max(at - _LOOK_BACK, 0) : at]
+        reach = 6 if _kind(pronoun) == "he" else 2
+        rank = 0
+        for candidate in (*self._ahead(word), *reversed(earlier)):
+            if word.sentence - candidate.head.sentence > reach or rank == _MOST_CANDIDATES:
+                break
+            referent = self._referents[candidate]
+            if referent in barred or not (fit := _agreement(pronoun, candidate, referent)):
+                continue
+            factors = [fit, *self._factors(pronoun, candidate, referent)]
+            if candidate.head.i < word.i:
+                factors.append(f"rank:{min(rank, 4)}")
+                rank += 1
+            if candidate is subject:
+                factors.append("binds-reflexive" if reflexive else "own-subject")
+            yield candidate, factors
+
+    def _subject(self, verb: Word) -> Mention | None:
+        for _ in range(4):
+            if subject := verb.child(*SUBJECTS):
+                relative = subject.tag in ("WP", "WDT") and verb.dep == "relcl"
+                return self._mentions.get(verb.head if relative else subject)
+            if verb.dep == "acl":
+                return self._mentions.get(verb.head)
+            if verb.dep == "xcomp" and (controller := verb.head.child("dobj")):
+                return self._mentions.get(controller)
+            if verb.dep not in ("conj", "xcomp", "advcl", "pcomp", "prep"):
+                break
+            verb = verb.head
+        return None
+
+    def _barred(self, pronoun: Mention, subject: Mention | None) -> set[Referent]:
+        """In "Okafor praised her", or "her" in her own quoted words, she is someone else."""
+        word = pronoun.head
+        barred = [self._attribution.utterer(word)] if _kind(pronoun) == "he" else []
+        verb = word.head.head if word.dep == "pobj" else word.head
+        if word.dep in ("dobj", "dative", "pobj") and verb.pos == "VERB":
+            if verb.child(*SUBJECTS) or (word.dep != "pobj" and verb.dep != "advcl"):
+                barred.append(subject)
+        elif word.dep in ("poss", "conj"):
+            barred.append(self._mentions.get(word.head))
+        elif word.dep in SUBJECTS and verb.dep == "relcl":
+            barred.append(self._mentions.get(verb.head))
+        return {self._referents[m] for m in barred if isinstance(m, Mention)}
+
+    def _ahead(self, word: Word) -> Iterator[Mention]:
+        """In "Before she left, Okafor spoke" the name is yet to come."""
+        child = word
+        for _ in range(6):
+            parent = child.head
+            if child.dep in ("advcl", "prep") and child.i < parent.i:
+                subject = parent.child(*SUBJECTS)
+                if subject and subject.i > word.i and subject in self._mentions:
+                    yield self._mentions[subject]
+                    return
+            child = parent
+
+    def _factors(self, pronoun: Mention, candidate: Mention, referent: Referent) -> list[str]:
+        word, head = pronoun.head, candidate.head
+        anchor = head.head if head.dep == "appos" else head
+        role, own = _ROLES.get(anchor.dep, "other"), _ROLES.get(word.dep, "other")
+        if own not in ("subject", "possessor"):
+            own = "object"
+        distance = word.sentence - head.sentence
+        place = "same" if not distance else "earlier"
+        factors = [f"sentences:{min(distance, 3)}", f"{own}<{role}:{place}"]
+        if head.i > word.i:
+            factors = ["ahead"]
+        elif not distance:
+            gap = word.i - head.i
+            factors.append(f"words:{'near' if gap < 5 else 'mid' if gap < 14 else 'far'}")
+            if _commands(anchor, word):
+                factors.append(f"commands:{'subject' if role == 'subject' else 'other'}")
+        if role == "subject" and anchor.head.dep == "ROOT":
+            factors.append(f"main-subject:{place}")
+        if role == "oblique" and anchor.head.head.pos in ("NOUN", "PROPN"):
+            factors.append("inside-noun-phrase")
+        if anchor.dep == "conj" or anchor.child("conj"):
+            factors.append("listed" if not pronoun.plural else "listed:they")
+        if head.dep == "appos":
+            factors.append("apposed")
+        if candidate.name:
+            factors.append("short-name" if len(candidate.name.core) == 1 else "full-name")
+        else:
+            factors.append("pronoun" if candidate.person else f"noun:{_kind(pronoun)}")
+        if referent.heard > 1:
+            factors.append("heard:twice" if referent.heard < 4 else "heard:often")
+        if pronoun in self._speakers and candidate in self._speakers and distance:
+            factors.append("speaks-again")
+        passages = self._attribution.passages
+        if passages[head.i] and passages[head.i] is not passages[word.i]:
+            factors.append("quoted-elsewhere" if passages[word.i] else "quoted-only")
+            if pronoun in self._speakers:
+                factors.append("quoted-as-speaker")
+        if pronoun in self._speakers and referent.type == "other":
+            factors.append("thing-as-speaker")
+        return factors
+
+
+def _kind(pronoun: Mention) -> str:
+    return "they" if pronoun.plural else "it" if pronoun.gender == "neuter" else "he"
+
+
+def _agreement(pronoun: Mention, candidate: Mention, referent: Referent) -> str | None:
+    """How well the candidate fits in number and gender, or None if it cannot be meant."""
+    if candidate.form == "pronoun":
+        same = (candidate.gender, candidate.plural) == (pronoun.gender, pronoun.plural)
+        return f"agrees:{_kind(pronoun)}" if same and candidate.person == 3 else None
+    kind = referent.type
+    if pronoun.plural:
+        if candidate.plural:
+            return "agrees:they" if kind != "other" else "things:they"
+        return "collective:they" if kind in ("group", "organisation") else None
+    if candidate.plural:
+        return None
+    if pronoun.gender == "neuter":
+        if kind == "person":
+            return None
+        return "body:it" if kind != "other" and candidate.animate else "agrees:it"
+    if referent.gender in ("male", "female"):
+        return "agrees:he" if referent.gender == pronoun.gender else None
+    if kind == "person":
+        if candidate.name and len(candidate.name.core) > 1:
+            if candidate.name.core[0].lower.endswith("a"):
+                return f"ends-in-a:{pronoun.gender}"
+        return f"person:{pronoun.gender}"
+    if candidate.name and candidate.first.lower != "the":
+        # The tagger often takes an unfamiliar surname for a firm or a town.
+        return f"mistagged:{kind}"
+    return None
+
+
+def _clause(word: Word) -> Word:
+    for _ in range(6):
+        word = word.head
+        if word.pos in ("VERB", "AUX"):
+            break
+    return word
+
+
+def _commands(candidate: Word, pronoun: Word) -> bool:
+    """Whether the pronoun lies under the word that the candidate depends on."""
+    for _ in range(10):
+        pronoun = pronoun.head
+        if pronoun is candidate.head:
+            return True
+    return False
