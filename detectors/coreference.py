@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from implicata.detectors.attribution import Attribution
+from implicata.detectors.attribution import Attribution, Passage
 from implicata.detectors.descriptions import Descriptions, link_appositions
 from implicata.detectors.mentions import Mention
 from implicata.detectors.namesakes import link_names
@@ -17,27 +17,41 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 
-def resolve(
-    doc: Doc, words: list[Word], mentions: Mapping[Word, Mention], attribution: Attribution
-) -> Referents:
-    referents = Referents(mentions.values())
-    _link_by_knowledge_base(doc, mentions, referents)
-    given = _link_given_clusters(doc, words, mentions, referents)
-    own = {word: mention for word, mention in mentions.items() if mention not in given}
-    link_names(list(mentions.values()), words, referents)
-    link_appositions(own, referents)
-    descriptions = Descriptions(words, mentions, referents)
-    salience = Salience(mentions, referents, attribution)
-    for at, mention in enumerate(mentions.values()):
-        if mention in given:
-            pass
-        elif mention.form != "pronoun":
-            descriptions.hear(mention)
-        elif mention.person == 3 and (antecedent := salience.resolve(at)):
-            referents.link(mention, antecedent)
-        referents[mention].heard += 1
-    _link_first_persons(own, attribution, referents)
-    return referents
+class Resolver:
+    """Names are linked across the whole text first. The rest is heard in text order."""
+
+    def __init__(
+        self,
+        doc: Doc,
+        words: list[Word],
+        mentions: Mapping[Word, Mention],
+        attribution: Attribution,
+    ) -> None:
+        self._mentions, self._attribution = mentions, attribution
+        self.referents = referents = Referents(mentions.values())
+        _link_by_knowledge_base(doc, mentions, referents)
+        self._given = _link_given_clusters(doc, words, mentions, referents)
+        link_names(list(mentions.values()), words, referents)
+        link_appositions(mentions, referents)
+        self._descriptions = Descriptions(words, mentions, referents)
+        self.salience = Salience(mentions, referents, attribution)
+
+    def resolve(self) -> Referents:
+        for at, mention in enumerate(self._mentions.values()):
+            self.hear(at, mention)
+        own = [m for m in self._mentions.values() if m.person == 1 and m not in self._given]
+        _link_first_persons(own, self._attribution, self.referents)
+        return self.referents
+
+    def hear(self, at: int, mention: Mention) -> None:
+        antecedent = None
+        if mention.form != "pronoun":
+            antecedent = self._descriptions.hear(mention)
+        elif mention.person == 3:
+            antecedent = self.salience.resolve(at)
+        if antecedent and mention not in self._given:
+            self.referents.link(mention, antecedent)
+        self.referents[mention].heard += 1
 
 
 def _link_by_knowledge_base(
@@ -68,13 +82,15 @@ def _link_given_clusters(
 
 
 def _link_first_persons(
-    mentions: Mapping[Word, Mention], attribution: Attribution, referents: Referents
+    pronouns: list[Mention], attribution: Attribution, referents: Referents
 ) -> None:
-    """ "I" is whoever utters it. "We" is a group, the same one within a passage."""
-    first: dict[tuple[object, bool], Mention] = {}
-    for word, mention in mentions.items():
-        if mention.person == 1:
-            speaker = attribution.utterer(word)
-            if not isinstance(speaker, Mention) or mention.plural != speaker.plural:
-                speaker = first.setdefault((attribution.passages[word.i], mention.plural), mention)
-            referents.link(mention, speaker)
+    """A speaker's "I" is the speaker. One person's "we" is a group, the same within a passage."""
+    first: dict[tuple[Passage | None, bool], Mention] = {}
+    for pronoun in pronouns:
+        speaker = attribution.utterer(pronoun.head)
+        if not isinstance(speaker, Mention) or pronoun.plural == (
+            referents[speaker].type == "person"
+        ):
+            passage = attribution.passages[pronoun.head.i]
+            speaker = first.setdefault((passage, pronoun.plural), pronoun)
+        referents.link(pronoun, speaker)

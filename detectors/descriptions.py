@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Mapping
 
 from implicata.detectors.mentions import SUBJECTS, Mention
-from implicata.detectors.names import MODIFIERS, key, noun_class
+from implicata.detectors.names import MODIFIERS, Name, key, noun_class
 from implicata.detectors.referents import Referents
 from implicata.detectors.words import Word
 from implicata.lexicons.discourse import nouns
@@ -53,21 +53,23 @@ class Descriptions:
         self._by_noun = defaultdict(lambda: deque(maxlen=_REMEMBERED))
         self._organisations: deque[Mention] = deque(maxlen=_REMEMBERED)
 
-    def hear(self, mention: Mention) -> None:
+    def hear(self, mention: Mention) -> Mention | None:
+        """Take note of the mention, and give its antecedent if it has a clear one."""
         head = mention.head
         if mention.name:
-            self._hear_name(mention)
-            return
+            self._hear_name(mention, mention.name)
+            return None
         modifiers = self._modifiers(head)
-        article = head.child("det", "poss")
-        definite = article and (article.dep == "poss" or article.lower in _DEFINITE)
         if head.dep == "attr" and not mention.plural and mention.animate:
             self._hear_predicate(mention, modifiers)
-            return
+            return None
+        article = head.child("det", "poss")
+        definite = article and (article.dep == "poss" or article.lower in _DEFINITE)
+        found = None
         if definite and not self._referents[mention].named:
-            if found := self._antecedent(mention, modifiers):
-                self._referents.link(mention, found)
-        self._remember(head.lemma, mention, modifiers)
+            found = self._antecedent(mention, modifiers)
+        self._remember(head.lemma, mention, modifiers, found)
+        return found
 
     def _hear_predicate(self, mention: Mention, modifiers: frozenset[str]) -> None:
         """After "Okafor is the mayor", "the mayor" is Okafor."""
@@ -76,11 +78,10 @@ class Descriptions:
         if subject in self._mentions and subject and not verb.child("neg", "aux"):
             self._remember(mention.head.lemma, self._mentions[subject], modifiers)
 
-    def _hear_name(self, mention: Mention) -> None:
-        assert mention.name
+    def _hear_name(self, mention: Mention, name: Name) -> None:
         kind = self._referents[mention].type
         if kind == "person":
-            start = mention.name.core[0].i
+            start = name.core[0].i
             for word in self._words[max(start - 3, 0) : start]:
                 attached = word.i >= mention.first.i or word.head is mention.head
                 if attached and noun_class(word).kind in ("role", "honorific"):
@@ -88,12 +89,19 @@ class Descriptions:
                     self._remember(role, mention, self._ranks(word))
         elif kind == "organisation":
             self._organisations.append(mention)
-            for word in mention.name.core:
-                if len(mention.name.core) > 1 and noun_class(word).kind == "organisation":
-                    self._remember(word.lower, mention, frozenset(map(key, mention.name.core)))
+            for word in name.core:
+                if len(name.core) > 1 and noun_class(word).kind == "organisation":
+                    self._remember(word.lower, mention, frozenset(map(key, name.core)))
 
-    def _remember(self, noun: str, mention: Mention, modifiers: frozenset[str]) -> None:
-        known, referent = self._by_noun[noun, mention.plural], self._referents[mention]
+    def _remember(
+        self,
+        noun: str,
+        mention: Mention,
+        modifiers: frozenset[str],
+        antecedent: Mention | None = None,
+    ) -> None:
+        known = self._by_noun[noun, mention.plural]
+        referent = self._referents[antecedent or mention]
         for i, (earlier, its_modifiers) in enumerate(known):
             if self._referents[earlier] is referent:
                 modifiers |= its_modifiers

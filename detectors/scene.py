@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from itertools import groupby
-from operator import attrgetter
 from typing import TYPE_CHECKING, Protocol
 
 from implicata.detectors.attribution import Attribution, Speaker
-from implicata.detectors.coreference import resolve
+from implicata.detectors.coreference import Resolver
 from implicata.detectors.mentions import Form, Mention, find_mentions
 from implicata.detectors.referents import Entity
-from implicata.detectors.words import Word, read_words
+from implicata.detectors.targets import locate_targets
+from implicata.detectors.words import Word, read_sentences, read_words
 from implicata.lexicons.discourse import speech_verbs
 from implicata.rules.evidence import Choice, Node, Span
 
@@ -24,17 +23,23 @@ __all__ = ["Detector", "Entity", "Form", "Mention", "Scene"]
 class Scene:
     """`speech` gives the kind of each speech verb by lemma, in place of the shipped list."""
 
-    def __init__(self, doc: Doc, speech: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        doc: Doc,
+        speech: Mapping[str, str] | None = None,
+        targets: Iterable[tuple[int, int]] = (),
+    ) -> None:
         self.doc = doc
         self.text = doc.text
         self.words = read_words(doc)
-        self.sentences = [list(run) for _, run in groupby(self.words, attrgetter("sentence"))]
+        self.sentences = read_sentences(self.words)
         self.mentions, self._around = find_mentions(self.words)
         speech = speech_verbs() if speech is None else speech
         self._attribution = Attribution(self.text, self.words, self.sentences, self._around, speech)
-        referents = resolve(doc, self.words, self.mentions, self._attribution)
+        referents = Resolver(doc, self.words, self.mentions, self._attribution).resolve()
         self.entities = referents.number(self.text)
         self.spans: dict[Node, Span] = {}
+        self.targets = locate_targets(self, targets)
 
     def node(self, word: Word, facet: str = "") -> Node:
         """The name in evidence of the mention, event or opinion that `word` heads.

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -66,3 +68,7 @@ def read_words(doc: Doc) -> list[Word]:
         if offset:
             word.head.children.append(word)
     return words
+
+
+def read_sentences(words: list[Word]) -> list[list[Word]]:
+    return [list(run) for _, run in groupby(words, attrgetter("sentence"))]
