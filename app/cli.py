@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from implicata.commands import explain
+from implicata.commands import analyze, explain
 from implicata.rules.errors import ImplicataError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(explain.explain)
+app.command()(analyze.analyze)
 app.command()(explain.download)
 
 _REMEDIES = {
