@@ -42,6 +42,7 @@ class Attribution:
         speech: Mapping[str, str],
     ) -> None:
         self._text, self._words, self._around = text, words, around
+        self._speech = speech
         self._starts = [word.start for word in words]
         self.paragraphs = Paragraphs(text)
         self._reports = Reports(sentences, around, speech)
@@ -90,7 +91,7 @@ class Attribution:
         label = self._words[slice(*span)]
         speaker = next(filter(None, map(self._around.get, reversed(label))), None)
         whole = speaker and label and speaker.first.i <= label[0].i + 1
-        if turn.certain or (speaker and whole and speaker.type in ("person", "group")):
+        if turn.certain or (speaker and whole and speaker.type != "place" and speaker.animate):
             unnamed = len(turn.speaker) == 1
             self._add(turn.start, turn.end, None if unnamed else speaker)
 
@@ -101,8 +102,15 @@ class Attribution:
         ):
             first = bisect_left(self._starts, start)
             if self._text[end - 1 : end] == ":" and first < len(self._words):
-                cues = self._cues(self._lead(first, None))
-                if cues and cues[0].kind == "say" and not self.passages[first]:
+                lead = self._lead(first, None)
+                cues = [cue for cue in self._cues(lead) if cue.kind == "say" and not cue.complete]
+                cues = [cue for cue in cues if cue.word.dep != "relcl" and cue.word.tag != "VB"]
+                if (
+                    cues
+                    and not self.passages[first]
+                    and self.utterer(cues[0].word) == WRITER
+                    and not (cues[0].speaker and cues[0].speaker.person == 1)
+                ):
                     self._add(start, stop, self._speaker(cues[0]))
 
     def _attribute(self, quotations: dict[Quotation, Passage]) -> None:
@@ -122,7 +130,16 @@ class Attribution:
         ending = self._text[inner[-1].end : self._words[passage.end - 1].end + 1]
         lead, tail = self._lead(passage.first, passage.outer), self._tail(passage)
         before, after = self._cues(lead), self._cues(tail)
-        if after and self._is_tag(after[0], tail, ending, bool(lead)):
+        tagged = after and self._is_tag(after[0], tail, ending, bool(lead))
+        if (
+            not (tagged and after[0].speaker)
+            and "." not in ending
+            and (beside := self._beside(tail))
+        ):
+            for word in tail:
+                self._reports.frames.pop(word, None)
+            return self._speaker(beside)
+        if tagged:
             return self._speaker(after[0])
         frames = filter(None, map(self._reports.frames.get, (inner[0], inner[-1])))
         for cue in frames:
@@ -140,6 +157,20 @@ class Attribution:
         if after and "." not in ending:
             return self._speaker(after[0])
         return self._last_speaker(passage) if len(inner) > 2 or not tail else None
+
+    def _beside(self, tail: list[Word]) -> Cue | None:
+        """A tag that the parser has mangled, read by word order: "said Okafor", "Okafor notes"."""
+        for i, verb in enumerate(tail[:5]):
+            if self._speech.get(verb.lemma) == "say" and verb.lemma != verb.lower:
+                near = tail[i - 1 : i] if i else tail[1:8]
+                found = [
+                    m
+                    for m in map(self._around.get, near)
+                    if (m and m.head.dep not in ("compound", "poss", "nmod")) or (m and i)
+                ]
+                if found and (not i or found[0].first is tail[0]):
+                    return Cue(verb, "say", found[0])
+        return None
 
     def _is_tag(self, cue: Cue, tail: list[Word], ending: str, embedded: bool) -> bool:
         """Whether the words after a quotation are its "she said"."""
@@ -206,7 +237,7 @@ class Attribution:
     def _actor(self, words: list[Word]) -> Mention | None:
         """The subject of the main clause, if it is someone who can speak."""
         for word in sorted(words, key=attrgetter("i")):
-            if word.dep == "nsubj" and word.head.dep in ("ROOT", "ccomp"):
+            if word.dep == "nsubj" and word.head.dep == "ROOT":
                 mention = self._around.get(word)
                 speaks = mention and mention.animate and mention.person not in (1, 2)
                 return mention if speaks else None

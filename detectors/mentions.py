@@ -87,7 +87,7 @@ def _from_name(name: Name) -> Mention | None:
         mention.form, mention.name = "name", name
         if name.type == "place":
             # A country or a city acts; a river or a building does not.
-            mention.animate = last.entity_type == "GPE"
+            mention.animate = last.entity_type == "GPE" or noun_class(last).kind == "polity"
     return mention
 
 

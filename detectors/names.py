@@ -18,7 +18,7 @@ MODIFIERS = frozenset({"compound", "nmod", "amod"})
 TYPES: dict[str, EntityType] = {
     **dict.fromkeys(("PERSON", "PER", "honorific", "role", "kin", "person"), "person"),
     **dict.fromkeys(("ORG", "organisation", "company"), "organisation"),
-    **dict.fromkeys(("GPE", "LOC", "FAC", "place"), "place"),
+    **dict.fromkeys(("GPE", "LOC", "FAC", "place", "polity"), "place"),
     **dict.fromkeys(("NORP", "group"), "group"),
 }
 """By the pipeline's entity label, or by a noun's kind."""
@@ -47,14 +47,28 @@ def noun_class(word: Word) -> Noun:
 
 
 def find_names(words: list[Word]) -> Iterator[Name]:
+    surnames = {
+        word.text
+        for before, word in pairwise(words)
+        if (word.entity_type == "PERSON" and not word.begins_entity)
+        or (word.pos == "PROPN" and before.head is word and before.lower in given_names())
+    }
+    _mend_tags(words, surnames)
     for run in _runs(words):
-        for part in _parts(run):
+        for part in _parts(run, surnames):
             while part and not _is_capital(part[-1]) and part[-1].pos not in ("NOUN", "NUM"):
                 part.pop()
             while part and not _is_capital(part[0]) and part[0].pos != "NOUN":
                 del part[0]
             if any(w.pos in ("PROPN", "NOUN") and _is_capital(w) for w in part):
                 yield _read(part)
+
+
+def _mend_tags(words: list[Word], surnames: set[str]) -> None:
+    """A surname that opens a sentence, such as "Sessions", is often tagged as a common noun."""
+    for word in words:
+        if word.pos == "NOUN" and word.text in surnames and word.text[0].isupper():
+            word.pos, word.tag, word.lemma = "PROPN", "NNP", word.lower
 
 
 def _is_capital(word: Word) -> bool:
@@ -70,8 +84,8 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
         if not named and run and word.text == "-" and word.start == run[-1].end:
             run.append(word)
             continue
-        if named and (word.text.isspace() or not (word.entity_type or word.text[0].isalpha())):
-            named = False
+        if named and not word.text[0].isalpha():
+            named = bool(word.entity_type) and not word.text.isspace() and word.text not in '"“”'
         if run and not (named and len(run) < _LONGEST and _continues(run, word)):
             yield run
             run = []
@@ -100,15 +114,19 @@ def _continues(run: list[Word], word: Word) -> bool:
     return not (last.entity_type and noun_class(word).kind in ("role", "honorific", "rank"))
 
 
-def _parts(run: list[Word]) -> Iterator[list[Word]]:
-    """Splits what was tagged as one person and parsed as two: "told Okafor Brandt had left"."""
+def _parts(run: list[Word], surnames: set[str]) -> Iterator[list[Word]]:
+    """Splits what was tagged as one name and is two: "told Okafor Brandt had left"."""
     start = 0
-    if run[-1].entity_type == "PERSON":
-        for i, (left, right) in enumerate(pairwise(run), 1):
-            apart = left.dep in ("dobj", "dative", "pobj") and right.dep in ("nsubj", "poss")
-            if left.tag == "POS" or (apart and key(left) not in given_names()):
-                yield run[start:i]
-                start = i
+    person = run[-1].entity_type == "PERSON"
+    for i, (left, right) in enumerate(pairwise(run), 1):
+        apart = left.dep in ("dobj", "dative", "pobj") and right.dep in ("nsubj", "poss")
+        if (
+            (person and (left.tag == "POS" or (apart and key(left) not in given_names())))
+            or (left.lower in ("and", "v.", "vs.") and (person or right.text in surnames))
+            or (noun_class(left).kind == "polity" and key(right) in given_names())
+        ):
+            yield run[start:i]
+            start = i
     yield run[start:]
 
 
@@ -124,6 +142,8 @@ def _read(words: list[Word]) -> Name:
         if not surname or kinds[0] == "rank":
             return Name(words, [], "person", noun_class(core[-1]).gender)
     ending = TYPES.get(kinds[-1])
+    if kinds == ["polity"]:
+        return Name(words, core, "place")
     if ending in ("organisation", "place") and not (label == "person" and (given or titled)):
         return Name(words, core, label if label in ("organisation", "place") else ending)
     if titled and not (given and titled[0]) and (label == "person" or _is_title(core, titled[-1])):

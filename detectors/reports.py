@@ -13,6 +13,10 @@ from implicata.lexicons.discourse import pronouns
 _CLAUSES = ("ccomp", "advcl", "conj", "dep", "parataxis", "csubj")
 _SHARES_SUBJECT = ("conj", "advcl", "xcomp", "pcomp", "prep", "acomp", "dep")
 _GROUNDS = ("of", "for", "as", "over", "with", "to")
+_INFERENCES = ("suggest", "imply", "signal", "point", "continue", "add", "confirm", "threaten")
+"""With a thing as subject these report no speech: "This suggests that ..." is the writer's."""
+_SCHEDULES = ("expect", "ask", "tell", "charge")
+_LONGEST_LOOSE = 60
 _FARTHEST = 8
 
 
@@ -25,6 +29,8 @@ class Cue:
     speaker: Mention | None
     asserted: bool = True
     """False in "never said that" and "denied that", whose content is nobody's view."""
+    complete: bool = False
+    """Whether what was said stands in the same sentence."""
 
 
 class Reports:
@@ -54,6 +60,10 @@ class Reports:
         if word.pos == "NOUN":
             if kind == "charge" and word.lemma not in ("charge", "view"):
                 return None
+            if kind == "deny" and any(child.lower in ("no", "little") for child in word.children):
+                return None
+            if word.lemma in ("view", "opinion") and word.head.lower == "in" and word.child("poss"):
+                return Cue(word.head, "according", self._owner(word))
             return Cue(word, "noun", self._owner(word), kind != "deny")
         if kind == "noun" or word.pos not in ("VERB", "ADJ") or word.dep == "amod":
             return None
@@ -61,11 +71,17 @@ class Reports:
             return None
         subject = self.subject(word)
         speaker = self._author(subject)
-        if speaker and speaker.form == "pronoun" and not (speaker.animate or speaker.person):
-            # "This suggests that ..." is the writer's own inference.
+        if speaker and _is_mute(speaker) and (kind != "say" or word.lemma in _INFERENCES):
             return None
-        denied = kind == "deny" or _is_negated(word, subject)
-        return Cue(word, kind, speaker, not denied)
+        if word.lemma in _SCHEDULES and word.tag == "VBN" and word.child("xcomp"):
+            return None
+        negated = _is_negated(word, subject)
+        if (kind == "deny" and negated) or (word.tag == "VB" and not speaker):
+            # "Nobody can deny that", "note that" and "it is fair to say" lead to one's own view.
+            return None
+        if speaker and speaker.form == "pronoun" and _is_mute(speaker):
+            speaker = None
+        return Cue(word, kind, speaker, kind != "deny" and not negated)
 
     def subject(self, verb: Word) -> Word | None:
         """Who does it, also where the verb borrows its subject, as in "left, saying that"."""
@@ -80,13 +96,18 @@ class Reports:
             after = verb.child("dobj", "npadvmod", "attr", "oprd")
             if after and verb.lemma == "say" and verb.dep != "conj" and after.i > verb.i:
                 return after
-        for _ in range(_FARTHEST):
+        for borrowed in range(_FARTHEST):
             subjects = [c for c in verb.children if c.dep in ("nsubj", "nsubjpass")]
             if subjects:
-                return subjects[-1]
+                mention = self._around.get(subjects[-1])
+                # In "argues that the cuts hurt, and has vowed", the cuts have not vowed.
+                if not (borrowed and verb.dep == "ccomp" and mention and _is_mute(mention)):
+                    return subjects[-1]
             if verb.dep in ("acl", "relcl"):
                 return verb.head
-            if verb.dep not in _SHARES_SUBJECT:
+            if verb.dep not in _SHARES_SUBJECT and not subjects:
+                break
+            if verb.dep == "xcomp" and verb.head.lemma == "be":
                 break
             if verb.dep == "xcomp" and (controller := verb.head.child("dobj")):
                 return controller
@@ -117,6 +138,7 @@ class Reports:
         roots = [word for word in sentence if word.head is word]
         for cue in cues:
             content = _content(cue, sentence)
+            cue.complete = bool(content)
             opens.update(dict.fromkeys(content, cue))
             if not content and (host := _host(cue, sentence, roots)):
                 opens.setdefault(host, cue)
@@ -133,10 +155,34 @@ class Reports:
                 self.frames[word] = frame
             for child in word.children:
                 stack.append((child, frame))
+        self._spread_loosely(sentence, [c for c in cues if not c.complete and c.word not in asides])
+
+    def _spread_loosely(self, sentence: list[Word], empty: list[Cue]) -> None:
+        """Where the parse gives "said" no clause and yet one follows, the rest is the report."""
+        for cue in empty:
+            if cue.word.lemma == "say" and cue.word.pos == "VERB" and cue.speaker:
+                after = cue.word.i - sentence[0].i + 1
+                rest = sentence[after : after + _LONGEST_LOOSE]
+                inverted = cue.speaker.head.i > cue.word.i
+                if (
+                    rest
+                    and not inverted
+                    and (rest[0].pos not in ("PUNCT", "ADP") or rest[0].text == ":")
+                    and any(w.dep == "nsubj" or w.tag in ("VBZ", "VBD", "VBP", "MD") for w in rest)
+                    and cue.word.dep != "relcl"
+                ):
+                    outer = self.frames.get(cue.word)
+                    self.frames.update((w, cue) for w in rest if self.frames.get(w) is outer)
+                    return
 
 
 def _preposition(word: Word, *wanted: str) -> Word | None:
     return next((c for c in word.children if c.dep == "prep" and c.lower in wanted), None)
+
+
+def _is_mute(mention: Mention) -> bool:
+    speaks = mention.animate or mention.name or mention.person
+    return not speaks and noun_class(mention.head).kind != "text"
 
 
 def _is_negated(verb: Word, subject: Word | None) -> bool:
@@ -164,8 +210,8 @@ def _content(cue: Cue, sentence: list[Word]) -> list[Word]:
     for child in word.children:
         if child.dep == "ccomp":
             reported = child.i > word.i or fronted
-        elif child.dep == "conj" and child.i > word.i:
-            reported = any(c.dep == "mark" and c.lower == "that" for c in child.children)
+        elif child.dep in ("conj", "advcl") and child.i > word.i and cue.kind != "charge":
+            reported = _goes_on(child, content, sentence)
         elif child.dep == "xcomp":
             reported = word.lemma not in ("continue", "agree")
         else:
@@ -182,6 +228,19 @@ def _content(cue: Cue, sentence: list[Word]) -> list[Word]:
         if content or (word.lemma == "say" and any(c.dep in _CLAUSES for c in before)):
             return [c for c in before if not cue.speaker or c is not cue.speaker.head]
     return content
+
+
+def _goes_on(clause: Word, content: list[Word], sentence: list[Word]) -> bool:
+    """Whether a clause that the parser hung on "said" belongs to the report before it."""
+    mark, subject = clause.child("mark"), clause.child("nsubj", "nsubjpass", "expl")
+    if mark and mark.lower == "that":
+        return True
+    if not content or content[-1].i < clause.head.i or not subject:
+        return False
+    if clause.dep == "advcl":
+        return bool(mark and mark.lower in ("because", "if", "unless", "until", "so"))
+    joint = clause.head.child("cc")
+    return bool(joint and sentence[joint.i - 1 - sentence[0].i].text not in (",", ";"))
 
 
 def _is_ground(child: Word, verb: Word) -> bool:

@@ -1,7 +1,7 @@
 """Third-person pronouns, resolved by salience after Lappin and Leass (1994).
 
 Agreement and binding rule candidates out. The rest are weighed by their factors, and a pronoun
-is linked only if one entity takes most of the weight.
+is linked only if one entity clearly leads.
 """
 
 from __future__ import annotations
@@ -10,14 +10,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from math import exp
 
+from implicata.detectors.agreement import agreement, pronoun_kind
 from implicata.detectors.attribution import Attribution
 from implicata.detectors.mentions import SUBJECTS, Mention
 from implicata.detectors.referents import Referent, Referents
 from implicata.detectors.words import Word
 from implicata.lexicons.discourse import pronouns, salience_weights
 
-CLEAR = 0.5
-"""The share of the weight that an entity needs."""
+_LEAST_SHARE = 0.4
+_MARGIN = 1.3
+"""The winner needs this share of all the weight, and this many times the runner-up's."""
 _LOOK_BACK = 60
 """In mentions."""
 _MOST_CANDIDATES = 10
@@ -29,7 +31,6 @@ _ROLES = {
     "poss": "possessor",
     "pobj": "oblique",
     "attr": "predicate",
-    "conj": "conjunct",
     "compound": "modifier",
     "nmod": "modifier",
 }
@@ -47,14 +48,17 @@ class Salience:
     def resolve(self, at: int) -> Mention | None:
         """The antecedent of the pronoun that is mention number `at`."""
         weight = self._weights.__getitem__
-        shares: defaultdict[Referent, float] = defaultdict(float)
+        pronoun = self._ordered[at]
+        shares: defaultdict[Referent | None, float] = defaultdict(float)
+        shares[None] = exp(weight(nobody(pronoun)))
         for candidate, factors in self.candidates(at):
-            shares[self._referents[candidate]] += exp(sum(map(weight, factors)))
-        if not shares:
+            # "Okafor and Brandt" is no mention, but it can still be who "they" are.
+            referent = None if factors[0] == "pair:they" else self._referents[candidate]
+            shares[referent] += exp(sum(map(weight, factors)))
+        best, *rivals = sorted(shares, key=shares.__getitem__, reverse=True)
+        if best is None or shares[best] < _LEAST_SHARE * sum(shares.values()):
             return None
-        best = max(shares, key=shares.__getitem__)
-        total = sum(shares.values()) + exp(weight(f"nobody:{_kind(self._ordered[at])}"))
-        return best.mentions[0] if shares[best] > CLEAR * total else None
+        return best.mentions[0] if shares[best] > _MARGIN * shares[rivals[0]] else None
 
     def candidates(self, at: int) -> Iterator[tuple[Mention, list[str]]]:
         pronoun = self._ordered[at]
@@ -66,18 +70,21 @@ class Salience:
         if reflexive and word.dep == "appos" and word.head in self._mentions:
             subject = self._mentions[word.head]
         earlier = self._ordered[max(at - _LOOK_BACK, 0) : at]
-        reach = 6 if _kind(pronoun) == "he" else 2
-        rank = 0
+        reach = 6 if pronoun_kind(pronoun) == "he" else 2
+        rank, seen_subject = 0, False
         for candidate in (*self._ahead(word), *reversed(earlier)):
             if word.sentence - candidate.head.sentence > reach or rank == _MOST_CANDIDATES:
                 break
             referent = self._referents[candidate]
-            if referent in barred or not (fit := _agreement(pronoun, candidate, referent)):
+            if referent in barred or not (fit := agreement(pronoun, candidate, referent)):
                 continue
             factors = [fit, *self._factors(pronoun, candidate, referent)]
             if candidate.head.i < word.i:
                 factors.append(f"rank:{min(rank, 4)}")
                 rank += 1
+            if not seen_subject and candidate.head.dep in SUBJECTS and candidate.head.i < word.i:
+                seen_subject = True
+                factors.append("latest-subject")
             if candidate is subject:
                 factors.append("binds-reflexive" if reflexive else "own-subject")
             yield candidate, factors
@@ -99,7 +106,7 @@ class Salience:
     def _barred(self, pronoun: Mention, subject: Mention | None) -> set[Referent]:
         """In "Okafor praised her", or "her" in her own quoted words, she is someone else."""
         word = pronoun.head
-        barred = [self._attribution.utterer(word)] if _kind(pronoun) == "he" else []
+        barred = [self._attribution.utterer(word)] if pronoun_kind(pronoun) == "he" else []
         verb = word.head.head if word.dep == "pobj" else word.head
         if word.dep in ("dobj", "dative", "pobj") and verb.pos == "VERB":
             if verb.child(*SUBJECTS) or (word.dep != "pobj" and verb.dep != "advcl"):
@@ -113,21 +120,27 @@ class Salience:
     def _ahead(self, word: Word) -> Iterator[Mention]:
         """In "Before she left, Okafor spoke" the name is yet to come."""
         child = word
-        for _ in range(6):
+        for _ in range(10):
             parent = child.head
-            if child.dep in ("advcl", "prep") and child.i < parent.i:
-                subject = parent.child(*SUBJECTS)
-                if subject and subject.i > word.i and subject in self._mentions:
+            subject = parent.child(*SUBJECTS)
+            fronted = (
+                child.dep not in (*SUBJECTS, "ccomp")
+                or (self._attribution.passages[word.i] is None
+                and child.dep == "ccomp")
+            )
+            if fronted and subject and subject.i > word.i and subject in self._mentions:
+                if self._mentions[subject].form != "pronoun":
                     yield self._mentions[subject]
-                    return
+                return
             child = parent
 
     def _factors(self, pronoun: Mention, candidate: Mention, referent: Referent) -> list[str]:
         word, head = pronoun.head, candidate.head
-        anchor = head.head if head.dep == "appos" else head
-        role, own = _ROLES.get(anchor.dep, "other"), _ROLES.get(word.dep, "other")
-        if own not in ("subject", "possessor"):
-            own = "object"
+        anchor = head
+        for _ in range(4):
+            if anchor.dep in ("appos", "conj") and anchor.head in self._mentions:
+                anchor = anchor.head
+        role, own = _ROLES.get(anchor.dep, "other"), _own_role(word)
         distance = word.sentence - head.sentence
         place = "same" if not distance else "earlier"
         factors = [f"sentences:{min(distance, 3)}", f"{own}<{role}:{place}"]
@@ -136,20 +149,27 @@ class Salience:
         elif not distance:
             gap = word.i - head.i
             factors.append(f"words:{'near' if gap < 5 else 'mid' if gap < 14 else 'far'}")
+            if word.dep in SUBJECTS and word.head.dep == "ccomp" and word.head.head is anchor.head:
+                factors.append("reports-it")
             if _commands(anchor, word):
                 factors.append(f"commands:{'subject' if role == 'subject' else 'other'}")
         if role == "subject" and anchor.head.dep == "ROOT":
             factors.append(f"main-subject:{place}")
         if role == "oblique" and anchor.head.head.pos in ("NOUN", "PROPN"):
             factors.append("inside-noun-phrase")
-        if anchor.dep == "conj" or anchor.child("conj"):
+        if head.dep == "conj" or head.child("conj"):
             factors.append("listed" if not pronoun.plural else "listed:they")
         if head.dep == "appos":
             factors.append("apposed")
-        if candidate.name:
-            factors.append("short-name" if len(candidate.name.core) == 1 else "full-name")
-        else:
-            factors.append("pronoun" if candidate.person else f"noun:{_kind(pronoun)}")
+        if pronoun_kind(pronoun) == "he":
+            if candidate.name:
+                factors.append("short-name" if len(candidate.name.core) == 1 else "full-name")
+            else:
+                factors.append("pronoun" if candidate.person else "noun")
+        elif candidate.person:
+            factors.append("pronoun:it-or-they")
+        if head.head.lemma == word.head.lemma and anchor.dep == word.dep:
+            factors.append("same-governor")
         if referent.heard > 1:
             factors.append("heard:twice" if referent.heard < 4 else "heard:often")
         if pronoun in self._speakers and candidate in self._speakers and distance:
@@ -164,37 +184,15 @@ class Salience:
         return factors
 
 
-def _kind(pronoun: Mention) -> str:
-    return "they" if pronoun.plural else "it" if pronoun.gender == "neuter" else "he"
+def nobody(pronoun: Mention) -> str:
+    """The factor that stands for having no antecedent among the candidates."""
+    kind = pronoun_kind(pronoun)
+    return f"nobody:{kind}:{_own_role(pronoun.head)}" if kind == "it" else f"nobody:{kind}"
 
 
-def _agreement(pronoun: Mention, candidate: Mention, referent: Referent) -> str | None:
-    """How well the candidate fits in number and gender, or None if it cannot be meant."""
-    if candidate.form == "pronoun":
-        same = (candidate.gender, candidate.plural) == (pronoun.gender, pronoun.plural)
-        return f"agrees:{_kind(pronoun)}" if same and candidate.person == 3 else None
-    kind = referent.type
-    if pronoun.plural:
-        if candidate.plural:
-            return "agrees:they" if kind != "other" else "things:they"
-        return "collective:they" if kind in ("group", "organisation") else None
-    if candidate.plural:
-        return None
-    if pronoun.gender == "neuter":
-        if kind == "person":
-            return None
-        return "body:it" if kind != "other" and candidate.animate else "agrees:it"
-    if referent.gender in ("male", "female"):
-        return "agrees:he" if referent.gender == pronoun.gender else None
-    if kind == "person":
-        if candidate.name and len(candidate.name.core) > 1:
-            if candidate.name.core[0].lower.endswith("a"):
-                return f"ends-in-a:{pronoun.gender}"
-        return f"person:{pronoun.gender}"
-    if candidate.name and candidate.first.lower != "the":
-        # The tagger often takes an unfamiliar surname for a firm or a town.
-        return f"mistagged:{kind}"
-    return None
+def _own_role(pronoun: Word) -> str:
+    role = _ROLES.get(pronoun.dep)
+    return role if role in ("subject", "possessor") else "object"
 
 
 def _clause(word: Word) -> Word:

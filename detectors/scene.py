@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Protocol
 
 from implicata.detectors.attribution import Attribution, Speaker
 from implicata.detectors.coreference import Resolver
+from implicata.detectors.headlines import mend_headlines
 from implicata.detectors.mentions import Form, Mention, find_mentions
 from implicata.detectors.referents import Entity
 from implicata.detectors.targets import locate_targets
-from implicata.detectors.words import Word, read_sentences, read_words
+from implicata.detectors.words import Word, read_sentences, read_text, read_words
 from implicata.lexicons.discourse import speech_verbs
 from implicata.rules.evidence import Choice, Node, Span
 
@@ -30,9 +31,10 @@ class Scene:
         targets: Iterable[tuple[int, int]] = (),
     ) -> None:
         self.doc = doc
-        self.text = doc.text
         self.words = read_words(doc)
+        self.text = read_text(doc, self.words)
         self.sentences = read_sentences(self.words)
+        mend_headlines(self.sentences)
         self.mentions, self._around = find_mentions(self.words)
         speech = speech_verbs() if speech is None else speech
         self._attribution = Attribution(self.text, self.words, self.sentences, self._around, speech)

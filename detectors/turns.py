@@ -16,6 +16,8 @@ _LABEL = re.compile(
     re.MULTILINE,
 )
 _SIGNATURE = re.compile(r"[—–-] ?([^\n—–()]{1,50}?) \(@\w{1,30}\)(?= ?\w{3,9}\.? \d|\s*$|\s*\n)")
+_HANDLE = re.compile(r"[@#]\w|https?://t\.co")
+_LONGEST_POST = 320
 
 
 class Turn(NamedTuple):
@@ -35,9 +37,25 @@ def find_turns(text: str, paragraphs: Paragraphs) -> Iterator[Turn]:
         paragraph = paragraphs.at(match.start())
         if paragraph and match.start() == paragraphs.starts[paragraph]:
             paragraph -= 1
-        start = max(paragraphs.starts[paragraph], previous)
+        start = max(_post_start(text, paragraphs, paragraph, match.start(), previous), previous)
         yield Turn(start, match.start(), range(*match.span(1)))
         previous = match.end()
+
+
+def _post_start(text: str, paragraphs: Paragraphs, last: int, end: int, previous: int) -> int:
+    """A post of several paragraphs goes back as far as a handle, a colon or the post before."""
+    start = paragraphs.starts[last]
+    for i in range(last - 1, -1, -1):
+        begins, ends = paragraphs.starts[i], paragraphs.ends[i]
+        short = end - begins <= _LONGEST_POST
+        introduces = text[ends - 1 : ends] == ":"
+        if begins < previous or (introduces):
+            return paragraphs.starts[i + 1]
+        if not short:
+            break
+        if _HANDLE.search(text, begins, ends):
+            start = begins
+    return start
 
 
 def _labelled(text: str, paragraphs: Paragraphs) -> Iterator[Turn]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _LABELS = ["ORTH", "LOWER", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
-_NUMBERS = ["IDX", "HEAD", "SENT_START", "ENT_IOB"]
+_NUMBERS = ["IDX", "LENGTH", "HEAD", "SENT_START", "ENT_IOB"]
 _BEGINS_ENTITY = 3
 
 
@@ -51,23 +51,38 @@ class Word:
 
 def read_words(doc: Doc) -> list[Word]:
     """One Word for each token, with its lemma in lower case."""
-    labels = doc.to_array(_LABELS).tolist()
-    numbers = doc.to_array(_NUMBERS).astype("int64").tolist()
-    strings = {key: doc.vocab.strings[key] for key in {key for row in labels for key in row}}
-    words = []
-    sentence = -1
-    for i, (row, (start, _, opens, iob)) in enumerate(zip(labels, numbers, strict=True)):
-        text, lower, lemma, pos, tag, dep, entity_type = map(strings.__getitem__, row)
-        sentence += opens == 1 or i == 0
-        lemma, begins, end = lemma.lower() or lower, iob == _BEGINS_ENTITY, start + len(text)
-        words.append(
-            Word(i, text, lower, lemma, pos, tag, dep, entity_type, begins, start, end, sentence)
-        )
-    for word, (_, offset, _, _) in zip(words, numbers, strict=True):
+    # Columns, not rows: a list for each token would keep the garbage collector busy.
+    labels = doc.to_array(_LABELS).reshape(-1, len(_LABELS)).T.tolist()
+    numbers = doc.to_array(_NUMBERS).astype("int64").reshape(-1, len(_NUMBERS))
+    strings = {key: doc.vocab.strings[key] for key in set().union(*labels)}
+    texts, lowers, lemmas, *tags = (list(map(strings.__getitem__, column)) for column in labels)
+    starts, lengths, heads, opens, iob = numbers.T
+    opens[:1] = 0
+    columns = (
+        range(len(doc)),
+        texts,
+        lowers,
+        [lemma.lower() or lower for lemma, lower in zip(lemmas, lowers, strict=True)],
+        *tags,
+        (iob == _BEGINS_ENTITY).tolist(),
+        starts.tolist(),
+        (starts + lengths).tolist(),
+        (opens == 1).cumsum().tolist(),
+    )
+    words = list(map(Word, *columns))
+    for word, offset in zip(words, heads.tolist(), strict=True):
         word.head = words[word.i + offset]
         if offset:
             word.head.children.append(word)
     return words
+
+
+def read_text(doc: Doc, words: list[Word]) -> str:
+    """The same as `doc.text`, which builds a Token for every word and is far slower."""
+    spaces = doc.to_array("SPACY").tolist()
+    return "".join(
+        [w.text + " " if space else w.text for w, space in zip(words, spaces, strict=True)]
+    )
 
 
 def read_sentences(words: list[Word]) -> list[list[Word]]:

@@ -29,6 +29,9 @@ from implicata.lexicons.discourse import speech_verbs
 from implicata.lexicons.tables import DATA, read_table
 
 STIFFNESS = 2.0
+UNNAMED = "unnamed"
+"""GAP was sampled for pronouns that refer to names. This factor soaks up that bias and is dropped,
+so that "the woman" can still be "she" in other text."""
 Candidates = list[tuple[list[str], bool]]
 
 
@@ -47,7 +50,10 @@ def candidates(doc: Doc, gold: list[dict[str, Any]]) -> Candidates:
     for at, mention in enumerate(mentions.values()):
         if mention.head.start == gold[0]["source"][0][0] and mention.person == 3:
             found = [
-                (factors, is_named(m, right[0]) if right else not any(is_named(m, n) for n in gold))
+                (
+                    [*factors, UNNAMED] if not resolver.referents[m].named else factors,
+                    is_named(m, right[0]) if right else not any(is_named(m, n) for n in gold),
+                )
                 for m, factors in resolver.salience.candidates(at)
             ]
             return [*found, (["nobody:he"], not right)]
@@ -75,7 +81,7 @@ def fit(examples: Iterable[Candidates], priors: dict[str, float]) -> dict[str, f
 
 def refit(examples: Iterable[Candidates]) -> None:
     priors = {row["factor"]: float(row["prior"]) for row in read_table("salience.tsv", "factor")}
-    weights = fit(examples, priors)
+    weights = fit(examples, {**priors, UNNAMED: -2.0})
     path = DATA / "salience.tsv"
     notes = [line for line in path.read_text().splitlines() if line.startswith("#")]
     rows = [f"{name}\t{priors[name]:g}\t{weights[name]:.2f}" for name in priors]
