@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gzip
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from implicata.lexicons.labels import Label
 from implicata.lexicons.tables import DATA
 
 SENSES = "effect-senses.tsv.gz"
+LICENCE = DATA / "effect-wordnet-licence.txt"
 NOTICE = (
     "# Written by `implicata lexicon build` from model-labelled seeds. Do not edit.\n"
     "# WordNet 3.0 Copyright 2006 by Princeton University; see effect-wordnet-licence.txt.\n"
@@ -49,12 +50,6 @@ def read_senses(folder: Path = DATA) -> dict[str, Entry]:
 def write_senses(entries: Iterable[Entry], folder: Path) -> None:
     text = NOTICE + _HEADER + "".join(map(_line, entries))
     (folder / SENSES).write_bytes(gzip.compress(text.encode(), mtime=0))
-
-
-def to_review(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """The senses that no one has read, those likeliest to have an effect first."""
-    unread = (entry for entry in entries if not entry.labelled)
-    return iter(sorted(unread, key=lambda entry: entry.probabilities[0]))
 
 
 def _entry(cells: list[str]) -> Entry:

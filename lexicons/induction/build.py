@@ -6,15 +6,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from implicata.lexicons.effects import NOUNS, WORDS, Reading
 from implicata.lexicons.induction.entries import induce
 from implicata.lexicons.induction.preferences import Classes, Group, Preferences, word_label
-from implicata.lexicons.induction.uses import Example, example_uses, news_uses, noun_classes
-from implicata.lexicons.induction.wordnet import Sense, open_wordnet, verb_senses
+from implicata.lexicons.induction.uses import (
+    Example,
+    example_uses,
+    news_uses,
+    noun_classes,
+    typical_uses,
+)
+from implicata.lexicons.induction.wordnet import Sense, verb_senses
 from implicata.lexicons.labels import Label
-from implicata.lexicons.senses import NOTICE, Entry, write_senses
+from implicata.lexicons.senses import LICENCE, NOTICE, Entry, write_senses
+from implicata.lexicons.tables import read_table
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -23,8 +30,7 @@ if TYPE_CHECKING:
 _NO_EVENT = Reading(0, 0, "object", 0, 1, {"o": -1.0})
 
 
-def build(wordnet_dir: Path, labels: Mapping[str, Label], nlp: Language, folder: Path) -> None:
-    wordnet = open_wordnet(wordnet_dir)
+def build(wordnet: Any, labels: Mapping[str, Label], nlp: Language, folder: Path) -> None:
     senses = verb_senses(wordnet)
     entries = induce(senses, labels)
     examples = example_uses(wordnet, senses, nlp)
@@ -40,10 +46,16 @@ def write_lexicon(
 ) -> None:
     by_offset = {entry.offset: entry for entry in entries}
     verbs = Preferences(senses, by_offset, classes, examples)
-    verbs.learn(news_uses())
+    verbs.learn(typical_uses(), sampled=False)
+    verbs.learn(news_uses(), sampled=True)
     lines = [_line(word, "verb", r) for word in verbs.groups for r in verbs.readings(word)]
-    lines += [_line(noun, "noun", r) for noun, r in _nominalisations(senses, by_offset)]
+    nouns = dict(_nominalisations(senses, by_offset))
+    for row in read_table("effect-nominals.tsv", "noun", "verb"):
+        if readings := verbs.readings(row["verb"]):
+            nouns[row["noun"]] = [_nominal(reading) for reading in readings]
+    lines += [_line(noun, "noun", r) for noun, readings in nouns.items() for r in readings]
     write_senses(entries, folder)
+    (folder / LICENCE.name).write_bytes(LICENCE.read_bytes())
     columns = "term pos positive negative affected strength prior cues"
     _write(folder / WORDS, columns, lines)
     _write(folder / NOUNS, "noun broad narrow", ("\t".join([n, *c]) for n, c in classes.items()))
@@ -51,7 +63,7 @@ def write_lexicon(
 
 def _nominalisations(
     senses: Sequence[Sense], entries: Mapping[str, Entry]
-) -> Iterator[tuple[str, Reading]]:
+) -> Iterator[tuple[str, list[Reading]]]:
     nouns: dict[str, dict[Label, Group]] = defaultdict(dict)
     for sense in senses:
         for word in sense.words:
@@ -59,9 +71,16 @@ def _nominalisations(
             for noun, share in word.nouns:
                 nouns[noun].setdefault(label, Group(label)).add(entries[sense.offset], share)
     for noun, groups in nouns.items():
-        yield from ((noun, group.reading(group.weight, {})) for group in groups.values())
+        readings = [group.reading(group.weight, {}) for group in groups.values()]
         if (rest := 1 - sum(group.weight for group in groups.values())) > 0.01:
-            yield noun, replace(_NO_EVENT, prior=rest)
+            readings.append(replace(_NO_EVENT, prior=rest))
+        yield noun, readings
+
+
+def _nominal(reading: Reading) -> Reading:
+    """A verb's reading for its noun, where "of" marks the one affected: "the loss of jobs"."""
+    cues = {feature: weight for feature, weight in reading.cues.items() if feature[0] == "o"}
+    return replace(reading, affected="either", cues=cues)
 
 
 def _line(term: str, pos: str, reading: Reading) -> str:

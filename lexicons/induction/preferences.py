@@ -15,17 +15,19 @@ from dataclasses import dataclass, field
 from implicata.lexicons.effects import Reading, Use, weigh
 from implicata.lexicons.induction.uses import Example, LabelledUse
 from implicata.lexicons.induction.wordnet import Sense, Word, weight
-from implicata.lexicons.labels import Label
+from implicata.lexicons.labels import EFFECTS, Label
 from implicata.lexicons.senses import Entry
 
 Classes = Mapping[str, Sequence[str]]
 
 SHAPES = ("none", "prep", "person", "thing", "clause")
 SUBJECTS = ("by-person", "by-thing")
-# How far each kind of feature is believed. Naive Bayes counts a word and its classes as independent.
-BELIEF = {"shape": 1.0, "by": 0.5, "o=": 0.3, "o:": 0.25, "s=": 0.1, "s:": 0.15, "p=": 0.3}
+# How far each kind of feature is believed, since a word and its classes are not independent.
+BELIEF = {"shape": 0.75, "by": 0.4, "o=": 0.2, "o:": 0.2, "s=": 0.1, "s:": 0.15, "p=": 0.3}
 # How many labelled uses WordNet's own frequencies, frames and silence are each worth.
-PRIOR_USES, FRAME_USES, UNSEEN_USES = 6, 3, 3
+PRIOR_USES, FRAME_USES, UNSEEN_USES = 6, 6, 5
+# The log-odds that a reading gains from an argument listed as typical of it.
+TYPICAL = 2.5
 
 
 @dataclass(slots=True)
@@ -39,6 +41,7 @@ class Group:
     uses: float = 0
     frames: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
     seen: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    typical: set[str] = field(default_factory=set)
 
     def add(self, entry: Entry, weight: float) -> None:
         self.weight += weight
@@ -137,18 +140,35 @@ class Preferences:
         forms = (word if word in self.classes else word.removesuffix("s") for word in words)
         return [form for form in forms if form in self.classes]
 
-    def learn(self, uses: Iterable[LabelledUse]) -> None:
-        """Share each labelled use among the readings of its word that have its effect."""
+    def learn(self, uses: Iterable[LabelledUse], *, sampled: bool) -> None:
+        """Share each use among the readings of its word that have its effect.
+
+        Only uses `sampled` from real text say how common a reading is.
+        """
         shared = []
         for word, use, effect in uses:
+            if not sampled:
+                self._admit(word, use, effect)
             pairs = zip(self.groups[word].values(), self.readings(word), strict=True)
             fitting = [(group, r) for group, r in pairs if group.label.effect == effect]
             features = self.features(use)
             shares = weigh([reading for _, reading in fitting], features)
             shared += [(g, features, share) for (g, _), share in zip(fitting, shares, strict=True)]
         for group, features, share in shared:
-            group.uses += share
+            group.uses += share * sampled
             group.observe(features, share)
+            if not sampled:
+                group.typical.update(f for f in features if "=" in f)
+
+    def _admit(self, word: str, use: Use, effect: str) -> None:
+        """Add a rare reading that no sense gives: "cure" helps a patient, but ends a disease."""
+        groups = self.groups[word]
+        if groups and all(label.effect != effect for label in groups):
+            label = Label(effect, "object" if use.object else "subject", 0.6 * (effect != "null"))
+            like = max(groups.values(), key=lambda group: group.weight)
+            groups[label] = group = Group(label, size := 0.05 * like.weight)
+            group.positive, group.negative = (size * (effect == sign) for sign in EFFECTS[1:])
+            group.frames.update({feature: 0.05 * n for feature, n in like.frames.items()})
 
     def readings(self, word: str) -> list[Reading]:
         groups = self.groups[word].values()
@@ -174,6 +194,7 @@ class Preferences:
             elif kind[1] in "=:":
                 chance = (self._background[feature] + 2) / (self._background[role] + 2)
                 cues[feature] = self.belief[kind] * math.log(1 + count / UNSEEN_USES / chance)
+                cues[feature] += TYPICAL * (feature in group.typical)
         return cues
 
 

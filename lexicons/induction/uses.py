@@ -43,6 +43,14 @@ def news_uses() -> list[LabelledUse]:
     ]
 
 
+def typical_uses() -> list[LabelledUse]:
+    return [
+        LabelledUse(row["verb"], Use(**{row["role"]: noun}), row.one_of("effect", EFFECTS))
+        for row in read_table("effect-arguments.tsv", "verb", "effect", "role", "nouns")
+        for noun in row["nouns"].split()
+    ]
+
+
 def example_uses(wordnet: Any, senses: Sequence[Sense], nlp: Language) -> Iterator[Example]:
     located = ((found[2], found) for found in located_examples(wordnet, senses))
     for doc, (sense, word, _, start) in nlp.pipe(located, as_tuples=True):
