@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Final, Literal, TypeAlias, get_args
 
+from implicata.engine.disputes import Dispute, find_disputes
 from implicata.engine.grounding import Grounding, Program
+from implicata.engine.ilp import IlpSolver
 from implicata.engine.outcome import Outcome
+from implicata.engine.problem import Solution, Solver, SolverError, solve_at_sight
+from implicata.engine.psl import PslSolver
 from implicata.engine.replay import Replay, Support
 from implicata.rules.evidence import Evidence
 from implicata.rules.library import load_rules
@@ -17,8 +20,15 @@ from implicata.rules.weights import read_weights, reweigh
 
 Backend: TypeAlias = Literal["ilp", "psl", "local"]
 
+_SOLVERS: Final[dict[str, Callable[[], Solver]]] = {"ilp": IlpSolver, "psl": PslSolver}
+
 
 class Reasoner:
+    """Make one and keep it: it compiles the rules and holds the solver. It can be pickled.
+
+    `depth` is how many private-state spaces to open; by default, as many as the rules need.
+    """
+
     def __init__(
         self,
         rules: Rules | None = None,
@@ -26,26 +36,55 @@ class Reasoner:
         weights: Path | str | None = None,
         depth: int | None = None,
     ) -> None:
+        if backend not in get_args(Backend):
+            raise SolverError(f"there is no back end {backend!r}; use ilp, psl or local")
         rules = rules or load_rules()
         self.rules = reweigh(rules, read_weights(Path(weights)), weights) if weights else rules
         self.backend = backend
         self.depth = rules.depth if depth is None else depth
+        self.solver = _SOLVERS[backend]() if backend in _SOLVERS else None
+        self._program = Program(self.rules)
 
-    @cached_property
-    def _program(self) -> Program:
-        return Program(self.rules)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Reasoner, (self.rules, self.backend, None, self.depth)
 
     def reason(self, evidence: Evidence) -> Outcome:
         return self.reason_all([evidence])[0]
 
     def reason_all(self, documents: Iterable[Evidence]) -> list[Outcome]:
-        outcomes = []
-        for evidence in documents:
-            grounding = Grounding(self._program, evidence, self.depth)
-            chosen = [options[0] for options in grounding.choices]
-            support = Support.of(grounding, chosen)
-            outcomes.append(Outcome(Replay(support, chosen), support))
-        return outcomes
+        """One call to the solver serves them all, and gives each what it would get alone."""
+        guesses = [self.first_guess(evidence) for evidence in documents]
+        disputes = [find_disputes(guess) if self.solver else [] for guess in guesses]
+        problems = [dispute.problem for found in disputes for dispute in found]
+        plain = [solve_at_sight(problem) for problem in problems]
+        hard = [problem for problem, solution in zip(problems, plain, strict=True) if not solution]
+        solved = iter(self.solver.solve(hard) if self.solver and hard else ())
+        solutions = (solution or next(solved) for solution in plain)
+        return [
+            conclude(guess, [(dispute, next(solutions)) for dispute in found])
+            for guess, found in zip(guesses, disputes, strict=True)
+        ]
+
+    def first_guess(self, evidence: Evidence) -> Support:
+        """All that follows if every detector's best guess is right."""
+        grounding = Grounding(self._program, evidence, self.depth)
+        return Support.of(grounding, (options[0] for options in grounding.choices))
 
     def close(self) -> None:
-        pass
+        """Stops the solver now, as the end of the program would."""
+        if self.solver:
+            self.solver.close()
+
+
+def conclude(first_guess: Support, settled: list[tuple[Dispute, Solution]]) -> Outcome:
+    grounding = first_guess.grounding
+    grounding.truncated |= any(solution.truncated for _, solution in settled)
+    overruled = {
+        options[0]: options[pick]
+        for dispute, solution in settled
+        for options, pick in zip(dispute.choices, solution.picks, strict=True)
+        if pick
+    }
+    chosen = [overruled.get(options[0], options[0]) for options in grounding.choices]
+    support = Support.of(grounding, chosen) if overruled else first_guess
+    return Outcome(Replay(support, chosen), first_guess)

@@ -19,7 +19,7 @@ MARGIN: Final = 0.08
 FAINT: Final = 0.05
 """A derivation weaker than this is no derivation."""
 
-OVERRULING: Final = 0.5
+OVERRULING: Final = 0.6
 """The least strength of a proposal that the solver preferred to a likelier one."""
 
 
@@ -107,9 +107,10 @@ class Support:
     def expectations(self) -> list[Step]:
         """For each rule and expected fact, the strongest step that does not beg the question."""
         best: dict[tuple[str, int], Step] = {}
-        for step in sorted(self.grounding.expectations, key=self.force):
+        open_ = (s for s in self.grounding.expectations if s.head not in self.grounding.certain)
+        for step in sorted(open_, key=self.force):
             own = {o.fact for first in self.grounding.proposers[step.head] for o in first.rivals}
-            if self.force(step) and own.isdisjoint(self.ancestry(*step.premises)):
+            if self.force(step) > 0.5 and own.isdisjoint(self.ancestry(*step.premises)):
                 best[step.rule.name, step.head] = step
         return list(best.values())
 
