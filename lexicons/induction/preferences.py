@@ -151,6 +151,8 @@ class Preferences:
                 self._admit(word, use, effect)
             pairs = zip(self.groups[word].values(), self.readings(word), strict=True)
             fitting = [(group, r) for group, r in pairs if group.label.effect == effect]
+            if not (sampled or use.object):
+                fitting = [pair for pair in fitting if pair[1].affected != "object"] or fitting
             features = self.features(use)
             shares = weigh([reading for _, reading in fitting], features)
             shared += [(g, features, share) for (g, _), share in zip(fitting, shares, strict=True)]
