@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from implicata.commands import analyze, explain
+from implicata.commands import analyze, explain, reason, rules
 from implicata.rules.errors import ImplicataError
 
 app = typer.Typer(
@@ -19,6 +19,8 @@ app = typer.Typer(
 app.command()(explain.explain)
 app.command()(analyze.analyze)
 app.command()(explain.download)
+app.command()(reason.reason)
+app.add_typer(rules.app, name="rules")
 
 _REMEDIES = {
     errno.ENOENT: "check the path",
