@@ -12,6 +12,9 @@ _FINITE = ("nsubj", "nsubjpass")
 def statements(reading: Reading, verb: Word, score: float = roles.SURE) -> list[Options]:
     """What a clause says: each verb joined by "and", or the feeling in "is fond of"."""
     found: list[Options] = []
+    # Whoever is sorry to hear that it closed is sorry that it closed.
+    heard = verb.child("ccomp") if reading.has("perceiving", verb) else None
+    verb = heard if heard and heard.i > verb.i and not verb.child("nsubj") else verb
     for member in roles.conjuncts(verb, REACH):
         joint = member.head.child("cc") if member is not verb else None
         if joint and (joint.lower != "and" or member.child(*_FINITE)):
@@ -43,6 +46,15 @@ def complement(*governors: Word) -> Word | None:
             if child.dep == "acl" and roles.is_infinitive(child):
                 return child
     return None
+
+
+def deeds(reading: Reading, *governors: Word) -> list[Options]:
+    """The act in "shame on her for lying"."""
+    for governor in governors:
+        deed = roles.preposition_object(governor, "for")
+        if deed and roles.is_verb(deed):
+            return statements(reading, deed, roles.LIKELY)
+    return []
 
 
 def subordinate(verb: Word, *openers: str) -> Word | None:
@@ -82,7 +94,7 @@ def _main_verb(
     speaker, queue = reading.speaker(beside), [reading.root(index)]
     for word in queue:
         finite = roles.is_verb(word) and word.child(*_FINITE) and word not in (skip or ())
-        if finite and reading.speaker(word) == speaker:
+        if finite and (reading.speaker(word) == speaker or word.head in (skip or ())):
             return word
         if len(queue) < 4 * REACH:
             queue += word.children[: 2 * REACH]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from implicata.detectors import roles
 from implicata.detectors.confidence import FLOOR, Features, confidence
-from implicata.detectors.events import Event
+from implicata.detectors.events import Event, value_of
 from implicata.detectors.matching import Match
 from implicata.detectors.opinions import Opinion
 from implicata.detectors.reading import Reading
@@ -40,9 +40,10 @@ def find_connotations(reading: Reading, events: dict[Word, Event]) -> dict[Word,
                 found[thing] = new
     for theme in affected(reading, events):
         own = reading.matches["own"].get(theme.child("poss") or theme)
-        if own and theme not in found and theme.pos == "NOUN" and theme not in events:
-            if not reading.has("sentiment", theme):
-                found[theme] = Connotation(own, 1, _OWN, "the speaker's own")
+        if not own or theme.pos != "NOUN" or theme in events or value_of(reading, theme) < 0:
+            continue
+        if theme not in found or (found[theme].sign > 0 and found[theme].score < _OWN):
+            found[theme] = Connotation(own, 1, _OWN, "it is the speaker's own")
     return found
 
 
@@ -88,14 +89,18 @@ def opining(
         voice, frames = scene.voice(word), connotation.match.entry.frames
         if voice is None or word in judged or "divisive" in frames:
             continue
-        event = themes.get(word)
+        if not (event := themes.get(word)):
+            continue
         features = signs[word] = {"opining": 1.0}
-        harm = event is not None and event.sign < 0 < connotation.sign
+        harm = event.sign < 0 < connotation.sign
         present = {
             "opining on a loaded word": "loaded" in frames,
             "opining on what is one's own": "own" in frames,
-            "opining on a cure or cause": bool(event and event.sign and event.agent and not harm),
-            "opining outside an event": event is None,
+            "opining on a cure or cause": bool(event.sign and not harm),
+            "opining on a deed": bool(event.sign and event.agent),
+            "opining on an ill": connotation.sign < 0,
+            "opining on a person": reading.animate(word),
+            "opining in the present": event.word.tag not in ("VBD", "VBN"),
             "opining beside an opinion": (word.sentence, reading.speaker(word)) in heated
             or bool(reading.in_sentence("editorial", word.sentence)),
             "opining beside figures": word.sentence in figures,

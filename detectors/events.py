@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from math import floor
 
 from implicata.detectors import roles
+from implicata.detectors.influencers import influenced
 from implicata.detectors.matching import Match
 from implicata.detectors.negation import Doubt, Negation, doubt, negation
-from implicata.detectors.reading import Options, Reading
+from implicata.detectors.reading import REACH, Options, Reading
 from implicata.detectors.words import Word
 from implicata.lexicons.effects import load_effects
 from implicata.rules.evidence import Atom, Proposal
@@ -16,6 +18,7 @@ UNLISTED = 0.2
 """The chance of each sign for a transitive verb that no lexicon lists."""
 
 _LEAST = 0.2
+_VALUED_ODDS = 3
 _TOWARD = ("on", "upon", "to", "against", "at", "for", "with")
 _CLASSES = {"PERSON": "person", "NORP": "person", "ORG": "organization", "GPE": "country"}
 
@@ -34,6 +37,7 @@ class Event:
     negation: Negation | None = None
     doubt: Doubt | None = None
     listed: bool = True
+    """False for a transitive verb with no known effect, whose roles may still matter."""
 
     @property
     def sign(self) -> int:
@@ -42,17 +46,13 @@ class Event:
 
 
 def find_events(reading: Reading) -> dict[Word, Event]:
-    events = {}
-    for word in reading.words:
-        if word.pos in ("VERB", "NOUN", "ADJ") and (event := _event(reading, word)):
-            if event.listed or event.theme:
-                events[word] = event
-    return events
+    found = (_event(reading, w) for w in reading.words if w.pos in ("VERB", "NOUN", "ADJ"))
+    return {event.word: event for event in found if event}
 
 
 def _event(reading: Reading, word: Word) -> Event | None:
     influencer = reading.matches["influencer"].get(word)
-    if influencer and influencer.entry.sign and (inner := _inner(reading, influencer)):
+    if influencer and influencer.entry.sign and (inner := influenced(reading, influencer)):
         entry = influencer.entry
         doer = roles.owner(reading, word) if word.pos == "NOUN" else roles.agent(reading, word)
         good, bad = (entry.score, 0.0) if entry.sign > 0 else (0.0, entry.score)
@@ -60,38 +60,6 @@ def _event(reading: Reading, word: Word) -> Event | None:
     if word.pos == "NOUN":
         return _nominal(reading, word) if word.children else None
     return _verbal(reading, word) if word.pos == "VERB" else None
-
-
-def _inner(reading: Reading, match: Match) -> Word | None:
-    """The event that an influencer acts on."""
-    word, entry = match.head, match.entry
-    if match.preposition and (gerund := match.preposition.child("pcomp")):
-        return gerund
-    other, thing = "other" in entry.frames, word.child("dobj")
-    thing = None if thing in match.words else thing
-    for child in (child for part in match.words for child in part.children if child.i > word.i):
-        if child.pos != "VERB" and child.lemma != "be":
-            continue
-        infinitive = roles.is_infinitive(child)
-        if word.pos == "NOUN":
-            if child.dep in ("acl", "relcl") and infinitive:
-                return child
-        elif child.dep == "xcomp" and (other or not thing):
-            # Whoever "stops to help" does help.
-            if not (other and entry.sign < 0 and infinitive and not thing):
-                return child
-        elif child.dep == "ccomp" and other and child.tag in ("VB", "VBG"):
-            return child
-        elif child.dep == "advcl" and infinitive and "purpose" in entry.frames and not thing:
-            return child
-    for governor in (word, thing) if other and thing else (word,):
-        gerund = roles.preposition_object(governor, "of" if word.pos == "NOUN" else "from")
-        if gerund and roles.is_verb(gerund) and (entry.sign < 0 or word.pos == "NOUN"):
-            return gerund
-    if thing and thing.pos == "NOUN" and (nested := reading.matches["influencer"].get(thing)):
-        acted_on = entry.sign < 0 and word.pos == "VERB" and _inner(reading, nested)
-        return thing if acted_on else None
-    return None
 
 
 def _verbal(reading: Reading, verb: Word) -> Event | None:
@@ -110,18 +78,33 @@ def _verbal(reading: Reading, verb: Word) -> Event | None:
         preposition=preposition.lower if preposition else None,
     )
     name = f"{verb.lemma} {particle.lower}" if particle else verb.lemma
-    if effect is None:
-        return Event(verb, name, UNLISTED, UNLISTED, 0, agent, theme, listed=False)
-    if max(effect.positive, effect.negative) < _LEAST:
-        return None
-    if effect.affected == "subject" and not roles.is_passive(verb):
+    good, bad = (effect.positive, effect.negative) if effect else (0, 0)
+    if theme and value_of(reading, theme[0][0]):
+        # What is done to a good or a bad thing is less often neutral than the same verb elsewhere.
+        total = 1 + (good + bad) * (_VALUED_ODDS - 1)
+        good, bad = good * _VALUED_ODDS / total, bad * _VALUED_ODDS / total
+    if not effect or max(good, bad) < _LEAST:
+        weak = 0 if effect else UNLISTED
+        return Event(verb, name, weak, weak, 0, agent, theme, listed=False) if theme else None
+    # Whoever "loses my file" harms the file, and not themselves.
+    mine = theme and any(reading.has("own", child) for child in theme[0][0].children[:1])
+    entrusted = mine and agent and not reading.has("author", agent[0][0])
+    if effect.affected == "subject" and not roles.is_passive(verb) and not entrusted:
         agent, theme = [], agent
     elif not theme and preposition and preposition.i == verb.i + 1 + bool(particle):
         # "Preyed on the elderly" has a theme; "attacked on Monday" and "attacked in Rome" do not.
         thing = preposition.child("pobj")
         if thing and preposition.lower in _TOWARD and thing.entity_type not in ("DATE", "TIME"):
             theme = [(roles.core(reading, thing), 0.75)]
-    return Event(verb, name, effect.positive, effect.negative, effect.strength, agent, theme)
+    return Event(verb, name, good, bad, effect.strength, agent, theme)
+
+
+def value_of(reading: Reading, noun: Word) -> int:
+    """The sign that a noun phrase has by its own words; a bad word outweighs a good one."""
+    words = [noun, *(child for child in noun.children[:REACH] if child.dep == "amod")]
+    matches = (reading.matches[kind].get(w) for w in words for kind in ("connotation", "sentiment"))
+    signs = (m.entry.sign for m in matches if m and m.entry.sign and m.entry.score >= 0.6)
+    return min(signs, default=0)
 
 
 def _applies(reading: Reading, idiom: Match) -> bool:
@@ -130,8 +113,7 @@ def _applies(reading: Reading, idiom: Match) -> bool:
     if not frames & {"valued", "ills"}:
         return True
     theme = roles.theme(reading, idiom.head, idiom)
-    value = reading.matches["connotation"].get(theme[0][0]) if theme else None
-    sign = value.entry.sign if value and not reading.animate(value.head) else 0
+    sign = value_of(reading, theme[0][0]) if theme and not reading.animate(theme[0][0]) else 0
     return sign < 0 or (sign > 0 and "valued" in frames)
 
 
@@ -187,15 +169,21 @@ def place_events(reading: Reading, events: dict[Word, Event]) -> None:
 def propose_event(reading: Reading, event: Event) -> None:
     word = event.word
     node = reading.scene.node(word)
-    cue = reading.cue(*event.influencer.words) if event.influencer else reading.cue(word)
+    cue = reading.cue(word, *event.influencer.words) if event.influencer else reading.cue(word)
     detector = "influencers" if event.influencer else "effects"
-    reading.choices.append(
-        tuple(
-            Proposal(Atom("effect", (node, sign)), round(p, 3), detector, _reason(event, sign), cue)
-            for sign, p in ((1, event.good), (-1, event.bad))
-            if p >= 0.05
+    choice = tuple(
+        Proposal(
+            Atom("effect", (node, sign)),
+            floor(p * 1000) / 1000,
+            detector,
+            _reason(event, sign),
+            cue,
         )
+        for sign, p in ((1, event.good), (-1, event.bad))
+        if p >= 0.05
     )
+    if choice:
+        reading.choices.append(choice)
     for role, options in (("agent", event.agent), ("theme", event.theme)):
         for member in roles.members(reading, options, word):
             reading.propose_role(role, node, member)

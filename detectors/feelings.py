@@ -34,8 +34,18 @@ def read_feeling(reading: Reading, match: Match, events: dict[Word, Event]) -> O
     if "person" in entry.frames and not _is_speech_act(reading, holders, targets):
         return None
     targets = [found for options in targets for found in _resolve(reading, options, word, events)]
+    if not holders and word.dep == "ROOT" and word.tag != "VBN" and _opens(reading, word):
+        # "Thank you" and "Love it" are the speaker's.
+        named = roles.addressee(reading, word)
+        others = [options for options in targets if options[0][0].lower != "you" or not named]
+        targets = [[(named, roles.LIKELY)], *others] if named else others
+        return compose(reading, match, "subjectless feeling", None, targets)
     construction = "wish" if "wants" in entry.frames else construction
     return compose(reading, match, construction, holders, targets)
+
+
+def _opens(reading: Reading, word: Word) -> bool:
+    return all(other.pos in ("PUNCT", "INTJ", "ADV") for other in reading.before(word, 3))
 
 
 def _is_undone(word: Word, events: dict[Word, Event]) -> bool:
@@ -186,8 +196,6 @@ def _resolve(
     event = events.get(earlier) if earlier else None
     if event and event.sign and event.agent and (pronoun.dep != "dobj" or not event.theme):
         same_doer = roles.subject(reading, word)[:1] == event.agent[:1]
-        if not same_doer and (
-            earlier and earlier.sentence == word.sentence or event.strength > 0.5
-        ):
+        if not same_doer and (event.word.sentence == word.sentence or event.strength > 0.5):
             return [[(event.word, 0.75), (pronoun, 0.2)]]
     return [options]

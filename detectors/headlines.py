@@ -26,11 +26,14 @@ def mend_headlines(sentences: list[list[Word]]) -> None:
             continue
         for _, run in groupby(sentence, lambda word: word.text in _BREAKS):
             part = list(run)
-            finite = any(
-                word.pos in ("VERB", "AUX") and word.child("nsubj", "nsubjpass") for word in part
-            )
+            finite = any(map(_is_finite, part))
             if 2 < len(part) <= _LONGEST and not finite:
                 _mend(part, sentence)
+
+
+def _is_finite(word: Word) -> bool:
+    verb = word.pos in ("VERB", "AUX") and word.dep not in ("compound", "amod")
+    return verb and word.child("nsubj", "nsubjpass", "expl") is not None
 
 
 def _mend(part: list[Word], sentence: list[Word]) -> None:
@@ -42,9 +45,13 @@ def _mend(part: list[Word], sentence: list[Word]) -> None:
     verb.pos, verb.tag, verb.lemma, verb.entity_type = "VERB", "VBZ", lemma, ""
     subject, thing = _phrase(before), _phrase(after)
     for word in sentence:
-        if word.head is word or (word.head in (verb, subject[-1]) and word.i > thing[-1].i):
-            _attach(word, verb, "dep" if word.head is word else word.dep)
+        if word.head is word or (word.head in part and word not in part):
+            _attach(word, verb, "punct" if word.pos == "PUNCT" else "dep")
     _attach(verb, verb, "ROOT")
+    # Words between the subject and the verb must not be left hanging from the object.
+    for word in before[len(subject) :]:
+        if word.head.i >= verb.i:
+            _attach(word, subject[-1], word.dep)
     for phrase, dep in ((subject, "nsubj"), (thing, "dobj")):
         phrase[0].begins_entity = bool(phrase[0].entity_type)
         _attach(phrase[-1], verb, dep)
@@ -64,7 +71,8 @@ def _as_verb(part: list[Word], at: int) -> tuple[float, str]:
         lemmas = [form] if previous.tag in ("NNS", "NNPS") else []
     for lemma in lemmas:
         if effect := load_effects().senses(lemma, object="thing"):
-            return max(effect.positive, effect.negative), lemma
+            only_verb = not load_effects().classes(lemma)
+            return max(effect.positive, effect.negative, only_verb), lemma
     return 0, ""
 
 

@@ -6,18 +6,13 @@ from implicata.detectors import roles
 from implicata.detectors.confidence import FLOOR, Features, confidence
 from implicata.detectors.events import Event
 from implicata.detectors.matching import Match
-from implicata.detectors.reading import Options, Reading
+from implicata.detectors.reading import REACH, Options, Reading
 from implicata.detectors.words import Word
 from implicata.rules.evidence import Node
 
 
 def propose_intent(reading: Reading, events: dict[Word, Event]) -> None:
-    above = {
-        inner: event
-        for event in events.values()
-        if event.influencer
-        for inner in roles.conjuncts(event.theme[0][0])
-    }
+    above = influencers_above(events)
     animate: dict[Node, Word] = {}
     for word, event in events.items():
         actors, affected = (_animate(reading, role, word) for role in (event.agent, event.theme))
@@ -34,6 +29,15 @@ def propose_intent(reading: Reading, events: dict[Word, Event]) -> None:
             reading.propose("intent", ("substantial", node), score, reason, reading.cue(*words))
     for actor, word in animate.items():
         reading.propose("mentions", ("animate", actor), 0.97, "", reading.cue(word))
+
+
+def influencers_above(events: dict[Word, Event]) -> dict[Word, Event]:
+    return {
+        inner: event
+        for event in events.values()
+        if event.influencer
+        for inner in roles.conjuncts(event.theme[0][0])
+    }
 
 
 def _animate(reading: Reading, role: Options, verb: Word) -> list[Word]:
@@ -80,27 +84,44 @@ def intent_features(
     reading: Reading, event: Event, events: dict[Word, Event], outer: Event | None
 ) -> tuple[Features, str, list[Word]]:
     """The signs that an act shows its agent's attitude, with a reason and the words behind it."""
-    word = event.word
-    if not event.listed or (word in reading.matches["sentiment"] and not event.influencer):
-        if not reading.in_clause("purpose", word):
-            return {}, "", []
-    features = {"intent": 1.0, "intent in a report": reading.reporting}
-    reason, words = "real help" if event.good > event.bad else "real harm", [word]
-    strength = event.strength
-    if event.influencer:
-        inner = events.get(event.theme[0][0])
-        frames = event.influencer.entry.frames
-        if not (inner and event.bad and frames & {"purpose", "other"}):
-            return {}, "", []
-        features["refusal"], strength, reason = 1, inner.strength, "a refusal or an obstruction"
-    features["strength of effect"] = strength
+    word, act = event.word, _innermost(event, events)
+    if not act or not act.listed:
+        return {}, "", []
+    reason, words = "real help" if act.good > act.bad else "real harm", [word]
+    present = {
+        "intent": 1.0,
+        "intent in a report": reading.reporting,
+        "strength of effect": act.strength,
+        "intent to harm": act.bad > act.good,
+        "intent toward a person": bool(act.theme) and reading.animate(act.theme[0][0]),
+        "intent in a noun": word.pos == "NOUN",
+        "intent in a loaded verb": reading.has("connotation", act.word),
+    }
+    features = {name: float(value) for name, value in present.items() if value}
     if cue := reading.in_clause("purpose", word):
         features["stated purpose"], reason, words = 1, "done on purpose", cue.words
     elif _is_aim(word):
         features["aim"], reason = 1, "the aim of another act"
-    elif outer and outer.influencer and "purpose" in outer.influencer.entry.frames:
-        features["planned"], reason, words = 1, "tried or planned", outer.influencer.words
+    elif link := event.influencer or (outer.influencer if outer else None):
+        if link.entry.sign < 0 and event.influencer:
+            features["refusal"], reason, words = 1, "a refusal or an obstruction", link.words
+        elif "purpose" in link.entry.frames:
+            features["planned"], reason, words = 1, "tried or planned", link.words
     return features, reason, words
+
+
+def _innermost(event: Event, events: dict[Word, Event]) -> Event | None:
+    """The act at the end of a chain of influencers. To fail at something shows no intent."""
+    for _ in range(REACH):
+        if not event.influencer:
+            return event
+        frames = event.influencer.entry.frames
+        if "self" in frames and (event.bad or "forced" in frames) and "purpose" not in frames:
+            return None
+        if not (inner := events.get(event.theme[0][0])):
+            return None
+        event = inner
+    return None
 
 
 def _is_aim(verb: Word) -> bool:

@@ -12,6 +12,9 @@ from implicata.detectors.opinions import Opinion
 from implicata.detectors.reading import REACH, Reading
 from implicata.detectors.words import Word
 
+_LEAST = 0.25
+"""From here up to a half, the solver accepts irony if the news itself is bad."""
+_BARE = {"exclamation", "subjectless feeling"}
 _QUOTES = ('"', "“", "”", "'", "‘", "’")
 
 
@@ -46,7 +49,8 @@ def propose_irony(
             continue
         clash = max(relevant, key=lambda c: confidence({c.construction: 1}))
         features = {"irony": 1, clash.construction: 1, "sarcastic wording": float(bool(wording))}
-        if (score := confidence(features)) < FLOOR:
+        features["bare praise"] = float(bool(opinion.features.keys() & _BARE))
+        if (score := confidence(features)) < _LEAST:
             continue
         cue = reading.cue(*clash.words)
         reason = f'"{word.text}" is praise, which clashes with "{cue.text}"'
@@ -106,12 +110,16 @@ def _clashes(
         else:
             continue
         found.setdefault(word.sentence, []).append(Clash(construction, [word, theme]))
-    for word, cue in reading.matches["mishap"].items():
-        event = events.get(word)
-        harmless = event and (event.negation or event.doubt or word in undone)
-        welcome = event and event.theme and values.get(event.theme[0][0], 0) < 0
-        if not (harmless or welcome or word.child("neg") not in (None, *cue.words)):
-            found.setdefault(word.sentence, []).append(Clash("mishap", [word, *cue.words]))
+    ills = {w: c.match for w, c in connotations.items() if c.sign < 0 and roles.is_verb(w)}
+    for word, cue in (ills | reading.matches["mishap"]).items():
+        act = events.get(word)
+        harmless = act and (act.negation or act.doubt or word in undone)
+        welcome = act and act.theme and values.get(act.theme[0][0], 0) < 0
+        if harmless or welcome or word.child("neg") not in (None, *cue.words):
+            continue
+        own = act and act.theme and reading.has("own", act.theme[0][0].child("poss") or word)
+        clash = Clash("harm to the speaker" if own else "mishap", [word, *cue.words])
+        found.setdefault(word.sentence, []).append(clash)
     return found
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from implicata.detectors.advice import read_excess, read_obligation
 from implicata.detectors.affixes import Affixes
+from implicata.detectors.confidence import FLOOR
 from implicata.detectors.connotations import (
     Connotation,
     find_connotations,
@@ -16,7 +18,7 @@ from implicata.detectors.events import Event, find_events, place_events, propose
 from implicata.detectors.feelings import read_feeling
 from implicata.detectors.intent import propose_intent
 from implicata.detectors.irony import propose_irony
-from implicata.detectors.judgements import read_excess, read_judgement, read_obligation
+from implicata.detectors.judgements import is_judgement, read_accusation, read_judgement
 from implicata.detectors.matching import Match, Matcher
 from implicata.detectors.opinions import Opinion, propose_opinion
 from implicata.detectors.reading import Reading
@@ -88,22 +90,28 @@ def _opinions(reading: Reading, events: dict[Word, Event]) -> Iterator[Opinion]:
     for match in reading.matches["sentiment"].values():
         if not match.entry.sign:
             continue
-        if match.entry.frames & {"feels", "wants", "stirs"}:
-            found.append(read_feeling(reading, match, events))
-        else:
+        if is_judgement(reading, match):
             found += read_judgement(reading, match)
+        else:
+            found.append(read_feeling(reading, match, events))
+    for match in reading.matches["connotation"].values():
+        found += read_accusation(reading, match)
     found += (read_obligation(reading, c, events) for c in reading.matches["obligation"].values())
     found += (read_excess(reading, cue) for cue in reading.matches["excess"].values())
     return filter(None, found)
 
 
 def _worth_proposing(found: Findings) -> dict[Word, Event]:
-    """An unlisted verb's effect can be inferred only if something is felt about both its ends."""
-    valued = {options[0][0] for opinion in found.opinions for options in opinion.targets}
-    valued.update(found.connotations)
+    """A verb with no known effect matters if its doer can be blamed, or its effect inferred."""
+    stated = [opinion for opinion in found.opinions if opinion.score >= FLOOR]
+    judged = {options[0][0] for opinion in stated for options in opinion.targets}
+    valued = judged | found.connotations.keys()
+    feelings = {opinion.word for opinion in stated if not opinion.facet}
 
     def matters(event: Event) -> bool:
-        doer = event.word in valued or any(word in valued for word, _ in event.agent)
-        return doer and any(word in valued for word, _ in event.theme)
+        if event.word in judged:
+            return event.word not in feelings
+        ends = (event.agent, event.theme)
+        return event.good > 0 and all(any(word in valued for word, _ in end) for end in ends)
 
     return {word: event for word, event in found.events.items() if event.listed or matters(event)}

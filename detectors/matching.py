@@ -63,7 +63,7 @@ class Matcher:
     def _candidates(
         self, word: Word, forms: list[tuple[str, str]], at: int
     ) -> list[tuple[str, Entry]]:
-        candidates = []
+        candidates: list[tuple[str, Entry]] = []
         for form in forms[at] if forms[at][0] != forms[at][1] else forms[at][:1]:
             if not (by_second := self._index.get(form)):
                 continue

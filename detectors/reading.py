@@ -10,6 +10,7 @@ from itertools import islice
 from implicata.detectors.matching import Match, Matches
 from implicata.detectors.scene import Scene
 from implicata.detectors.words import Word
+from implicata.lexicons.effects import load_effects
 from implicata.rules.evidence import Atom, Choice, Node, Proposal, Sign, Span
 
 REACH = 12
@@ -89,7 +90,11 @@ class Reading:
 
     def animate(self, word: Word) -> bool:
         mention = self.scene.mentions.get(word)
-        return mention is not None and mention.animate
+        if mention is None or mention.animate:
+            return mention is not None
+        if word.pos == "PROPN":
+            return mention.type == "other" and word.dep == "nsubj" and not word.child("det")
+        return word.pos == "NOUN" and load_effects().classes(word.lemma)[:1] == ("person",)
 
     def cue(self, *words: Word) -> Span:
         first, last = min(words, key=_place), max(words, key=_place)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import islice, takewhile
 
 from implicata.detectors.matching import Match
 from implicata.detectors.reading import REACH, Options, Reading
@@ -68,7 +68,7 @@ def core(reading: Reading, word: Word) -> Word:
     if word.tag in _RELATIVE or word.lower == "that":
         clause = next((w for w in islice(word.ancestors(), 4) if w.dep == "relcl"), None)
         word = clause.head if clause else word
-    if word.tag == "CD" or reading.has("portion", word):
+    if word.tag == "CD" or reading.has("portion", word) or word.lemma.endswith("ful"):
         return preposition_object(word, "of") or word
     return word
 
@@ -86,6 +86,8 @@ def subject(reading: Reading, predicate: Word) -> Options:
             head = head.head
             if blamed := _blamed(reading, word.head):
                 return [(core(reading, blamed), score)]
+            if reading.covering("sentiment", head) and head.dep == "dobj":
+                head = head.head
         elif word.dep in ("xcomp", "ccomp", "advcl", "oprd") and (
             done := _controller(reading, word)
         ):
@@ -115,7 +117,6 @@ def _own_subject(verb: Word) -> Word | None:
     subjects = [child for child in verb.children if child.dep in _SUBJECTS]
     if subjects:
         return subjects[-1]
-    # The parser takes an unfamiliar name for an adverb now and then.
     names = (w for w in verb.children if w.pos == "PROPN" and w.i == verb.i - 1)
     return next(names, None)
 
@@ -134,7 +135,27 @@ def _blamed(reading: Reading, preposition: Word) -> Word | None:
         return None
     if governor.dep in ("dobj", "pobj") and reading.animate(governor):
         return governor
-    return governor.child("dobj") or preposition_object(governor, "to", "with", "at", "on")
+    thing = governor.child("dobj") or preposition_object(governor, "to", "with", "at", "on")
+    judged = reading.covering("sentiment", governor)
+    if judged and (not thing or thing in judged.words or thing.lower == "you"):
+        return addressee(reading, judged.words[-1]) or (
+            thing if thing not in judged.words else None
+        )
+    return (
+        thing
+        if thing and (judged or reading.animate(thing) or preposition.lower == "from")
+        else None
+    )
+
+
+def addressee(reading: Reading, word: Word) -> Word | None:
+    """The name in "Well played, Ines" or "Thanks again, Ines, for coming"."""
+    after = list(reading.after(word, 8))
+    comma = next((at for at, other in enumerate(after[:4]) if other.lower == ","), len(after))
+    name = list(takewhile(lambda other: other.text[0].isupper(), after[comma + 1 :]))
+    closing = next(reading.after(name[-1], 1), None) if name else None
+    closed = closing is None or closing.pos == "PUNCT" or closing.lower == "for"
+    return name[-1] if name and closed else None
 
 
 def _controller(reading: Reading, verb: Word) -> Options:
@@ -181,9 +202,9 @@ def theme(reading: Reading, verb: Word, match: Match | None = None) -> Options:
         return [(core(reading, found), SURE)]
     if is_passive(verb):
         return subject(reading, verb)
-    own = [child for child in verb.children if child.dep == "dobj"]
-    if own and not (match and own[-1] in match.words):
-        found = core(reading, own[-1])
+    own = [child for child in verb.children if child.dep == "dobj" or _is_stray_name(child)]
+    if own and not (match and own[0] in match.words):
+        found = core(reading, own[0] if reading.has("labelling", verb) else own[-1])
         return [] if found.entity_type in _MEASURES else [(found, SURE)]
     if verb.dep == "relcl" and not is_infinitive(verb) and not verb.child("ccomp", "xcomp"):
         doer = _own_subject(verb)
@@ -195,6 +216,11 @@ def theme(reading: Reading, verb: Word, match: Match | None = None) -> Options:
     if following and following.i - verb.i <= 2 and (shared := following.child("dobj")):
         return [(core(reading, shared), 0.85)]
     return []
+
+
+def _is_stray_name(word: Word) -> bool:
+    """The parser takes an unfamiliar name beside a verb for an adverb now and then."""
+    return word.pos == "PROPN" and word.dep == "advmod" and 0 < word.i - word.head.i <= 3
 
 
 def _object_of_phrase(match: Match) -> Word | None:

@@ -26,7 +26,7 @@ FRAMES: Final[dict[str, tuple[str, ...]]] = {
         *("condition", "possibility", "obligation", "irrealis"),
         *("intensifier", "downtoner", "excess", "sarcasm", "mishap"),
         *("act", "portion", "carrier", "expression"),
-        *("linking", "labelling", "displaying"),
+        *("labelling", "displaying", "perceiving"),
         *("about", "reason", "author", "own", "anaphor", "report", "editorial"),
     ),
 }
