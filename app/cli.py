@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from implicata.commands import analyze, explain, reason, rules
+from implicata.commands import analyze, evaluate, explain, reason, rules, train
 from implicata.rules.errors import ImplicataError
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app.command()(explain.explain)
 app.command()(analyze.analyze)
 app.command()(explain.download)
 app.command()(reason.reason)
+app.command()(evaluate.evaluate)
+app.add_typer(train.app, name="train")
 app.add_typer(rules.app, name="rules")
 
 _REMEDIES = {

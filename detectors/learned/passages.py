@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -30,10 +30,6 @@ class Passage:
     """The words that this window judges."""
     targets: list[Target]
     """The targets that it overlaps, in the order of the window's asked units."""
-
-    def units(self) -> dict[Word, int]:
-        starts = [piece.start for piece in self.window.pieces]
-        return {word: bisect_right(starts, word.start) for word in self.words}
 
 
 def passages(

@@ -1,0 +1,49 @@
+"""`implicata evaluate`: scores and comparisons on labelled data."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from implicata.commands import options
+
+
+def evaluate(
+    context: Context,
+    gold: Annotated[Path, Argument(help="Labelled data.")],
+    compare: Annotated[
+        list[str] | None,
+        Option(
+            help="A configuration: any of ilp, psl, local, no-rules, all and lexical, joined by +. "
+            "Repeatable; the first is the baseline."
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write the table to a .md or .csv file.")
+    ] = None,
+    backend: options.Backend = "ilp",
+    detectors: options.Detectors = "all",
+    rules: options.Rules = None,
+    disable_rule: options.DisableRule = None,
+    enable_rule: options.EnableRule = None,
+    lexicon: options.Lexicon = None,
+    weights: options.Weights = None,
+    model: options.Model = None,
+    parser: options.Parser = None,
+    min_score: options.MinScore = None,
+) -> None:
+    """Measure precision, recall and F by kind of source."""
+    from implicata.evaluation import comparison
+    from implicata.evaluation.gold import read_gold
+    from implicata.evaluation.tables import csv_table, markdown_table
+    from implicata.files import replacing
+
+    given = options.analysis_options(context)
+    results = comparison.evaluate(read_gold(gold), compare or [backend], **given)
+    print(markdown_table(results), end="")
+    if output:
+        table = csv_table if output.suffix.lower() == ".csv" else markdown_table
+        with replacing(output) as draft:
+            draft.write_text(table(results), encoding="utf-8")
