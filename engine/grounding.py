@@ -75,8 +75,10 @@ class Grounding:
         self._reached: set[int] = set()
         self._first_sign: dict[Fact, int] = {}
 
-        entities, mentions = _entities(evidence)
-        self._on_fact, on_proposal = program.joins(self._emit, entities, mentions, self._contains)
+        self.entities, mentions = _entities(evidence)
+        self._on_fact, on_proposal = program.joins(
+            self._emit, self.entities, mentions, self.contains
+        )
         found = [options for c in evidence.choices if (options := contenders(c, program.lift))]
         self.choices = sorted(found, key=_order)
         self._budget = BASE_STEPS + STEPS_PER_CHOICE * len(self.choices)
@@ -172,7 +174,7 @@ class Grounding:
             self._reached.add(head)
             self._agenda.append(head)
 
-    def _contains(self, node: Node, words: str) -> bool:
+    def contains(self, node: Node, words: str) -> bool:
         span = self.evidence.spans.get(node)
         text = span.text if span else str(node)
         return bool(re.search(rf"(?<!\w){re.escape(str(words))}(?!\w)", text, re.IGNORECASE))

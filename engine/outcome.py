@@ -5,11 +5,14 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Final, NamedTuple
 
+from implicata.engine.absence import Absence
 from implicata.engine.grounding import Grounding, Step
 from implicata.engine.proof import Proof
 from implicata.engine.prover import Prover
 from implicata.engine.replay import Replay, Support
+from implicata.engine.spaces import place
 from implicata.rules.evidence import READER, Basis, Node, Polarity, Proposal
+from implicata.rules.facts import parse_fact
 
 DEFAULT_INTENSITY: Final = 0.5
 INFERRED_INTENSITY: Final = 0.8
@@ -64,15 +67,28 @@ class Outcome:
 
     def why_not(self, source: Node, polarity: Polarity, target: Node) -> Proof:
         """The nearest derivation of an attitude, and what it lacks; its proof if it holds."""
-        from implicata.engine.absence import why_not
+        found = next((c for c in self.conclusions if c[:2] == (source, target)), None)
+        if found and found.polarity == polarity:
+            return self.proof(found)
+        views = sorted(self.grounding.program.views)
+        heads = [(view,) for view in views] if source == READER else [("sentiment", source)]
+        # A conflict lacks whichever side does not hold.
+        negative = found and found.polarity == "positive" if polarity == "conflict" else None
+        sign = -1 if negative or polarity == "negative" else 1
+        goals = [(*head, sign, target) for head in heads]
+        nearest = min(map(self._absence.explain, reversed(goals)), key=lambda a: a.distance)
+        (proof,) = nearest.lines
+        if found and not proof.claim.startswith(("defeated", "in conflict")):
+            instead = Proof("what holds instead", premises=(self.proof(found),))
+            return Proof(proof.claim, premises=(proof, instead))
+        return proof
 
-        return why_not(self, source, polarity, target)
+    @cached_property
+    def _absence(self) -> Absence:
+        return Absence(self.replay, self.prover)
 
     def ask(self, state: str) -> Proof | None:
         """The proof of a state, if it holds, such as `believes(Ana, +, sentiment(Bo, -, tax))`."""
-        from implicata.engine.spaces import place
-        from implicata.rules.facts import parse_fact
-
         prover, support = self._nested
         fact = place(parse_fact(state, prover.predicates), ())
         number = support.grounding.numbers.get(fact, -1)

@@ -77,3 +77,16 @@ def _pattern(tree: Any, source: Source, depth: int) -> Pattern:
 
 def _fact(pattern: Pattern) -> Fact:
     return (pattern.predicate, *(_fact(a) if isinstance(a, Pattern) else a for a in pattern.args))
+
+
+def write_fact(fact: Fact) -> str:
+    """The fact as `parse_facts` reads it."""
+
+    def write(arg: Any) -> str:
+        if isinstance(arg, tuple):
+            return write_fact(arg)
+        if isinstance(arg, str):
+            return arg if arg.isidentifier() else f'"{" ".join(arg.split())}"'
+        return "+" if arg > 0 else "-"
+
+    return f"{fact[0]}({', '.join(map(write, fact[1:]))})"
