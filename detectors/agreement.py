@@ -26,7 +26,9 @@ def agreement(pronoun: Mention, candidate: Mention, referent: Referent) -> str |
     if pronoun.gender == "neuter":
         if kind == "person" or (candidate.plural and not candidate.name):
             return None
-        return "body:it" if kind != "other" and candidate.animate else "agrees:it"
+        # "It is a disgrace" judges a deed or a thing more often than the body that did it.
+        judged = pronoun.head.head.lemma == "be"
+        return ("judged-body:it" if judged else "body:it") if candidate.animate else "agrees:it"
     if referent.gender in ("male", "female"):
         return "agrees:he" if referent.gender == pronoun.gender and not candidate.plural else None
     name = candidate.name

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from implicata.detectors.attribution import Attribution, Passage
+from implicata.detectors.attribution import Attribution
 from implicata.detectors.descriptions import Descriptions, link_appositions
 from implicata.detectors.mentions import Mention
 from implicata.detectors.namesakes import link_names
 from implicata.detectors.referents import Referents
 from implicata.detectors.salience import Salience
+from implicata.detectors.speakers import Passage
 from implicata.detectors.words import Word
 
 if TYPE_CHECKING:

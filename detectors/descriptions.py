@@ -17,6 +17,7 @@ _ABBREVIATIONS = {"sen": "senator", "gov": "governor", "rep": "congressman", "dr
 _NEAR = 2
 """In sentences."""
 _REMEMBERED = 6
+_DOMINANT = 3
 
 
 def link_appositions(mentions: Mapping[Word, Mention], referents: Referents) -> None:
@@ -30,12 +31,12 @@ def link_appositions(mentions: Mapping[Word, Mention], referents: Referents) -> 
             continue
         if "pronoun" in (mention.form, anchor.form) or not (one.named or other.named):
             continue
-        common = other if one.named else one
         clash = one.gender and other.gender and one.gender != other.gender
-        fits = one.type == other.type or "other" in (one.type, other.type)
-        indefinite = (article := word.child("det")) and article.lower in ("a", "an")
-        person_and_thing = common.type == "other" and "person" in (one.type, other.type)
-        if fits and not clash and (not person_and_thing or indefinite or one.named):
+        # An unlisted noun is trusted only straight after a name: "Okafor, a luthier".
+        adjacent = other.named and mention.first.i - anchor.last.i == 2
+        unknown = "other" in (one.type, other.type)
+        person = "person" in (one.type, other.type)
+        if not clash and (one.type == other.type or (unknown and (adjacent or not person))):
             referents.link(mention, anchor)
 
 
@@ -87,7 +88,7 @@ class Descriptions:
                 if attached and noun_class(word).kind in ("role", "honorific"):
                     role = _ABBREVIATIONS.get(key(word), key(word))
                     self._remember(role, mention, self._ranks(word))
-        elif kind == "organisation":
+        elif kind == "organisation" or (kind == "other" and mention.animate):
             self._organisations.append(mention)
             for word in name.core:
                 if len(name.core) > 1 and noun_class(word).kind == "organisation":
@@ -145,9 +146,17 @@ class Descriptions:
             fitting = [m for m in near if m.head.dep in SUBJECTS] or near
             fitting = [m for m in fitting if _may_be(m, head.lower)]
         if len({self._referents[m] for m in fitting}) > 1:
-            named = [m for m in fitting if self._referents[m].named and mention.form == "role"]
-            fitting = named if len(named) == 1 else [m for m in fitting if _near(m, head)]
+            fitting = self._narrow(fitting, mention)
         return fitting[-1] if len({self._referents[m] for m in fitting}) == 1 else None
+
+    def _narrow(self, rivals: list[Mention], mention: Mention) -> list[Mention]:
+        """Of two presidents, "the president" is the text's main one, or else the one at hand."""
+        named = [m for m in rivals if self._referents[m].named and mention.form == "role"]
+        heard = [self._referents[m].heard for m in named]
+        leading = [
+            m for m, n in zip(named, heard, strict=True) if n >= _DOMINANT * (sum(heard) - n)
+        ]
+        return leading or [m for m in rivals if _near(m, mention.head)]
 
 
 def _only_ranks(modifiers: frozenset[str]) -> frozenset[str]:

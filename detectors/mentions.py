@@ -85,7 +85,11 @@ def _from_name(name: Name) -> Mention | None:
     )
     if name.core:
         mention.form, mention.name = "name", name
-        if name.type == "place":
+        if name.type == "other":
+            # A lone, unclassified name that does something is most often a person or a firm.
+            unclassified = last.entity_type in ("", "PRODUCT")
+            mention.animate = unclassified and first is last and head.dep in SUBJECTS
+        elif name.type == "place":
             # A country or a city acts; a river or a building does not.
             mention.animate = last.entity_type == "GPE" or noun_class(last).kind == "polity"
     return mention
@@ -93,7 +97,12 @@ def _from_name(name: Name) -> Mention | None:
 
 def _from_word(word: Word) -> Mention | None:
     if word.pos in ("NOUN", "PROPN"):
-        if word.dep in MODIFIERS or word.entity_type in MEASURES or not word.text[0].isalnum():
+        if (
+            word.dep in MODIFIERS
+            or word.entity_type in MEASURES
+            or not word.text[0].isalnum()
+            or "://" in word.text
+        ):
             return None
         return _noun_phrase(word)
     if word.tag in _RELATIVES or word.pos not in ("PRON", "ADJ", "DET"):

@@ -54,14 +54,17 @@ def find_names(words: list[Word]) -> Iterator[Name]:
         or (word.pos == "PROPN" and before.head is word and before.lower in given_names())
     }
     _mend_tags(words, surnames)
+    common = {word.text for word in words if word.text.islower()}
     for run in _runs(words):
         for part in _parts(run, surnames):
             while part and not _is_capital(part[-1]) and part[-1].pos not in ("NOUN", "NUM"):
                 part.pop()
             while part and not _is_capital(part[0]) and part[0].pos != "NOUN":
                 del part[0]
+            if len(part) > 1 and part[-1].entity_type == "PERSON":
+                _trim(part, common)
             if any(w.pos in ("PROPN", "NOUN") and _is_capital(w) for w in part):
-                yield _read(part)
+                yield _read(part, surnames)
 
 
 def _mend_tags(words: list[Word], surnames: set[str]) -> None:
@@ -69,6 +72,22 @@ def _mend_tags(words: list[Word], surnames: set[str]) -> None:
     for word in words:
         if word.pos == "NOUN" and word.text in surnames and word.text[0].isupper():
             word.pos, word.tag, word.lemma = "PROPN", "NNP", word.lower
+
+
+def _trim(name: list[Word], common: set[str]) -> None:
+    """Drops the capitalised word that a headline has stuck to a name: "Okafor Says"."""
+    if name[-1].lower in ("said", "says") and name[-1].lower in common and len(name) > 2:
+        name.pop()
+    first = name[0]
+    stray = first.lower in common or (first.text.isupper() and not name[-1].text.isupper())
+    listed = noun_class(first).kind or first.lower in given_names() or len(key(first)) < 3
+    if (
+        stray
+        and not listed
+        and (key(name[1]) in given_names() or first.lower == "said")
+        and len(name) > 2
+    ):
+        del name[0]
 
 
 def _is_capital(word: Word) -> bool:
@@ -85,7 +104,7 @@ def _runs(words: list[Word]) -> Iterator[list[Word]]:
             run.append(word)
             continue
         if named and not word.text[0].isalpha():
-            named = bool(word.entity_type) and not word.text.isspace() and word.text not in '"“”'
+            named = bool(word.entity_type) and not word.text.isspace() and word.text not in '"“”()'
         if run and not (named and len(run) < _LONGEST and _continues(run, word)):
             yield run
             run = []
@@ -130,7 +149,7 @@ def _parts(run: list[Word], surnames: set[str]) -> Iterator[list[Word]]:
     yield run[start:]
 
 
-def _read(words: list[Word]) -> Name:
+def _read(words: list[Word], surnames: set[str]) -> Name:
     core = words[1:] if words[0].lower == "the" and len(words) > 1 else words
     kinds = [noun_class(word).kind for word in core]
     label = TYPES.get(core[-1].entity_type, "other")
@@ -139,7 +158,7 @@ def _read(words: list[Word]) -> Name:
     if kinds[-1] in ("role", "kin", "person") and core[-1].tag not in ("NNPS", "NNS"):
         # King and Bishop are also surnames.
         surname = given or "honorific" in kinds or core[-1].entity_type == "PERSON"
-        if not surname or kinds[0] == "rank":
+        if not (surname or (len(words) == 1 and core[0].text in surnames)) or kinds[0] == "rank":
             return Name(words, [], "person", noun_class(core[-1]).gender)
     ending = TYPES.get(kinds[-1])
     if kinds == ["polity"]:

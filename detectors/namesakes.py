@@ -1,4 +1,4 @@
-"""Which names name the same thing: surnames, short names and initials, and who merely shares one."""
+"""Which names name the same thing, by surname, short form or initials, and which only seem to."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from implicata.detectors.mentions import Mention
-from implicata.detectors.names import Name, key, noun_class
+from implicata.detectors.names import EntityType, Name, key, noun_class
 from implicata.detectors.referents import Referents
 from implicata.detectors.words import Word
 from implicata.lexicons.discourse import given_names, nouns
@@ -32,12 +32,12 @@ class _Bearer:
 
 def link_names(mentions: list[Mention], words: list[Word], referents: Referents) -> None:
     named = [(m, m.name, _keys(m.name)) for m in mentions if m.name]
-    labels: defaultdict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    labels: defaultdict[tuple[str, ...], Counter[EntityType]] = defaultdict(Counter)
     surnames, first_names = set(), set()
     for mention, name, keys in named:
         # The tagger wavers between labels for one name. A title or a given name settles it.
-        sure = mention.type == "person" and (len(name.words) > 1)
-        labels[keys][mention.type] += 3 if sure else mention.type != "other"
+        sure = mention.type == "person" and len(name.words) > 1
+        labels[keys][mention.type] += len(named) if sure else mention.type != "other"
     people = {keys for keys, votes in labels.items() if votes.most_common(1)[0][0] == "person"}
     for _, name, keys in named:
         if keys in people and len(name.words) > 1:
@@ -53,7 +53,7 @@ def link_names(mentions: list[Mention], words: list[Word], referents: Referents)
             families[_split(keys)[1]].append((mention, _describe(mention, keys, words)))
         else:
             first = others.setdefault(keys, mention)
-            referents[first].type = labels[keys].most_common(1)[0][0]  # type: ignore[assignment]
+            referents[first].type = labels[keys].most_common(1)[0][0]
             referents.link(mention, first)
     bearers = {surname: _link_family(family, referents) for surname, family in families.items()}
     _link_short_forms(bearers, others, referents)
@@ -140,9 +140,9 @@ def _by_full_name(new: _Bearer, fitting: list[_Bearer]) -> _Bearer | None:
         return next((b for b in same if b.middle == new.middle), same[-1])
     for bearer in fitting:
         # "President Okafor" may come before "Ada Okafor", but also before "his wife, Ada Okafor".
-        if bearer.titles & new.titles or not (new.relative and bearer.first.head.sentence):
-            if not (new.relative and bearer.titles - new.titles):
-                return bearer
+        headline = not bearer.first.head.sentence and not bearer.titles
+        if not new.relative or headline or bearer.titles & new.titles:
+            return bearer
     return None
 
 
@@ -173,13 +173,13 @@ def _link_short_forms(
             full = (m.name for m in referents[bearer.first].mentions if m.name)
             if bearer.given and (name := next((n for n in full if len(n.core) > 1), None)):
                 long[(key(name.core[0]),)].append(bearer.first)
-            elif len(family) == 1:
+            elif len(family) == 1 and not bearer.titles and not bearer.gender:
                 short[(surname,)] = bearer.first
     for keys, mention in others.items():
         if len(keys) > 1 and mention.name:
             capitals = [word for word in mention.name.core if word.text[0].isupper()]
-            forms = {("".join(w.lower[0] for w in part),) for part in (capitals, mention.name.core)}
-            long_forms = {(form[0].upper(),) for form in forms}
+            initials = {"".join(w.lower[0] for w in part) for part in (capitals, mention.name.core)}
+            long_forms: set[tuple[str, ...]] = {(form.upper(),) for form in initials}
             if noun_class(mention.name.core[-1]).kind == "company" or keys[-1] in (
                 "group",
                 "corporation",
@@ -189,7 +189,7 @@ def _link_short_forms(
             for form in long_forms:
                 long[form].append(mention)
     for keys, mention in short.items():
-        initials = mention.name and mention.name.core[0].text.isupper() and len(keys) == 1
-        found = long.get(keys) or (long.get((keys[0].upper(),)) if initials else None) or []
+        acronym = mention.name and mention.name.core[0].text.isupper() and len(keys) == 1
+        found = long.get(keys) or (long.get((keys[0].upper(),)) if acronym else None) or []
         if len(found) == 1 and len(keys[0]) > 1:
             referents.link(mention, found[0])

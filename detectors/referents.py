@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from implicata.detectors.mentions import Mention
 from implicata.detectors.names import EntityType
@@ -26,7 +26,6 @@ class Referent:
     kb_id: str = ""
     heard: int = 0
     """How many of its mentions the pass through the text has met so far."""
-    roles: set[str] = field(default_factory=set)
 
 
 class Referents(dict[Mention, Referent]):
@@ -51,7 +50,6 @@ class Referents(dict[Mention, Referent]):
         large.type, large.gender, large.named = kind, gender, better.named
         large.kb_id = large.kb_id or small.kb_id
         large.heard += small.heard
-        large.roles |= small.roles
         large.mentions += small.mentions
         for moved in small.mentions:
             self[moved] = large
@@ -59,13 +57,12 @@ class Referents(dict[Mention, Referent]):
     def number(self, text: str) -> dict[int, Entity]:
         """Give each mention its entity's id, counted in order of first mention."""
         ids: dict[Referent, int] = {}
+        animate = {r for m, r in self.items() if m.animate and m.person != 3}
         for mention, referent in self.items():
             mention.entity = ids.setdefault(referent, len(ids))
             if len(referent.mentions) > 1:
                 acts = referent.type in ("person", "organisation", "group")
-                mention.animate = acts or any(m.animate for m in referent.mentions[:1])
-                if referent.type == "other" and mention.form == "pronoun":
-                    mention.animate = mention.person < 3
+                mention.animate = acts or referent in animate
         return {
             i: Entity(_fullest_name(r, text) if r.named else None, r.type, r.kb_id or None)
             for r, i in ids.items()

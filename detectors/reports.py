@@ -2,197 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-
-from implicata.detectors.mentions import Mention
 from implicata.detectors.names import noun_class
+from implicata.detectors.speech_cues import Cue
 from implicata.detectors.words import Word
-from implicata.lexicons.discourse import pronouns
 
 _CLAUSES = ("ccomp", "advcl", "conj", "dep", "parataxis", "csubj")
-_SHARES_SUBJECT = ("conj", "advcl", "xcomp", "pcomp", "prep", "acomp", "dep")
 _GROUNDS = ("of", "for", "as", "over", "with", "to")
-_INFERENCES = ("suggest", "imply", "signal", "point", "continue", "add", "confirm", "threaten")
-"""With a thing as subject these report no speech: "This suggests that ..." is the writer's."""
-_SCHEDULES = ("expect", "ask", "tell", "charge")
+_FINITE = ("VBZ", "VBD", "VBP", "MD")
 _LONGEST_LOOSE = 60
 _FARTHEST = 8
 
 
-@dataclass(slots=True, eq=False)
-class Cue:
-    """A word such as "said" or "according", with its speaker if the text gives one."""
-
-    word: Word
-    kind: str
-    speaker: Mention | None
-    asserted: bool = True
-    """False in "never said that" and "denied that", whose content is nobody's view."""
-    complete: bool = False
-    """Whether what was said stands in the same sentence."""
-
-
-class Reports:
-    """`cues` in text order, and `frames`: for each word, the cue of the innermost report."""
-
-    def __init__(
-        self, sentences: list[list[Word]], around: Mapping[Word, Mention], speech: Mapping[str, str]
-    ) -> None:
-        self._around = around
-        self.cues: list[Cue] = []
-        self.frames: dict[Word, Cue] = {}
-        for sentence in sentences:
-            cues = [
-                cue
-                for word in sentence
-                if (word.lemma in speech or word.lower in speech or word.lower == "according")
-                and (cue := self._cue(word, speech.get(word.lemma) or speech.get(word.lower, "")))
-            ]
-            if cues:
-                self.cues += cues
-                self._spread(sentence, cues)
-
-    def _cue(self, word: Word, kind: str) -> Cue | None:
-        if word.lower == "according":
-            source = (word.child("prep") or word).child("pobj")
-            return Cue(word, "according", self._author(source)) if source else None
-        if word.pos == "NOUN":
-            if kind == "charge" and word.lemma not in ("charge", "view"):
-                return None
-            if kind == "deny" and any(child.lower in ("no", "little") for child in word.children):
-                return None
-            if word.lemma in ("view", "opinion") and word.head.lower == "in" and word.child("poss"):
-                return Cue(word.head, "according", self._owner(word))
-            return Cue(word, "noun", self._owner(word), kind != "deny")
-        if kind == "noun" or word.pos not in ("VERB", "ADJ") or word.dep == "amod":
-            return None
-        if word.lemma in ("see", "cast", "paint", "view") and not _preposition(word, "as"):
-            return None
-        subject = self.subject(word)
-        speaker = self._author(subject)
-        if speaker and _is_mute(speaker) and (kind != "say" or word.lemma in _INFERENCES):
-            return None
-        if word.lemma in _SCHEDULES and word.tag == "VBN" and word.child("xcomp"):
-            return None
-        negated = _is_negated(word, subject)
-        if (kind == "deny" and negated) or (word.tag == "VB" and not speaker):
-            # "Nobody can deny that", "note that" and "it is fair to say" lead to one's own view.
-            return None
-        if speaker and speaker.form == "pronoun" and _is_mute(speaker):
-            speaker = None
-        return Cue(word, kind, speaker, kind != "deny" and not negated)
-
-    def subject(self, verb: Word) -> Word | None:
-        """Who does it, also where the verb borrows its subject, as in "left, saying that"."""
-        if agent := verb.child("agent"):
-            return agent.child("pobj")
-        if verb.pos == "VERB" and verb.child("auxpass") and verb.lemma != "convince":
-            return None
-        if verb.tag == "VBN" and verb.dep in ("acl", "advcl") and not verb.child("aux"):
-            return None
-        if verb.tag in ("VBD", "VBZ") and not verb.child("nsubj"):
-            # In '"No," said Okafor' the parser may take the speaker for an object.
-            after = verb.child("dobj", "npadvmod", "attr", "oprd")
-            if after and verb.lemma == "say" and verb.dep != "conj" and after.i > verb.i:
-                return after
-        for borrowed in range(_FARTHEST):
-            subjects = [c for c in verb.children if c.dep in ("nsubj", "nsubjpass")]
-            if subjects:
-                mention = self._around.get(subjects[-1])
-                # In "argues that the cuts hurt, and has vowed", the cuts have not vowed.
-                if not (borrowed and verb.dep == "ccomp" and mention and _is_mute(mention)):
-                    return subjects[-1]
-            if verb.dep in ("acl", "relcl"):
-                return verb.head
-            if verb.dep not in _SHARES_SUBJECT and not subjects:
-                break
-            if verb.dep == "xcomp" and verb.head.lemma == "be":
-                break
-            if verb.dep == "xcomp" and (controller := verb.head.child("dobj")):
-                return controller
-            verb = verb.head
-        return None
-
-    def _author(self, word: Word | None) -> Mention | None:
-        """The mention at `word`; for "Okafor's letter", Okafor."""
-        if word is None:
-            return None
-        if noun_class(word).kind == "text" and (owner := self._owner(word)):
-            return owner
-        if word.pos == "NUM" and (whole := _preposition(word, "of")):
-            word = whole.child("pobj") or word
-        return self._around.get(word)
-
-    def _owner(self, noun: Word) -> Mention | None:
-        source = _preposition(noun, "by", "from")
-        owner = noun.child("poss") or (source and source.child("pobj"))
-        if not owner and noun.dep == "dobj" and noun.head.lemma in ("make", "express", "voice"):
-            owner = self.subject(noun.head)
-        return self._around.get(owner) if owner else None
-
-    def _spread(self, sentence: list[Word], cues: list[Cue]) -> None:
-        """One walk down the tree, in which a report's frame passes to all that hangs from it."""
-        opens: dict[Word, Cue] = {}
-        asides: dict[Word, Cue] = {}
-        roots = [word for word in sentence if word.head is word]
-        for cue in cues:
-            content = _content(cue, sentence)
-            cue.complete = bool(content)
-            opens.update(dict.fromkeys(content, cue))
-            if not content and (host := _host(cue, sentence, roots)):
-                opens.setdefault(host, cue)
-                asides[cue.word] = cue
-        outside: dict[Cue, Cue | None] = {}
-        stack: list[tuple[Word, Cue | None]] = [(root, None) for root in roots]
-        while stack:
-            word, frame = stack.pop()
-            if word in opens:
-                outside[opens[word]], frame = frame, opens[word]
-            elif word in asides and frame is asides[word]:
-                frame = outside[frame]
-            if frame:
-                self.frames[word] = frame
-            for child in word.children:
-                stack.append((child, frame))
-        self._spread_loosely(sentence, [c for c in cues if not c.complete and c.word not in asides])
-
-    def _spread_loosely(self, sentence: list[Word], empty: list[Cue]) -> None:
-        """Where the parse gives "said" no clause and yet one follows, the rest is the report."""
-        for cue in empty:
-            if cue.word.lemma == "say" and cue.word.pos == "VERB" and cue.speaker:
-                after = cue.word.i - sentence[0].i + 1
-                rest = sentence[after : after + _LONGEST_LOOSE]
-                inverted = cue.speaker.head.i > cue.word.i
-                if (
-                    rest
-                    and not inverted
-                    and (rest[0].pos not in ("PUNCT", "ADP") or rest[0].text == ":")
-                    and any(w.dep == "nsubj" or w.tag in ("VBZ", "VBD", "VBP", "MD") for w in rest)
-                    and cue.word.dep != "relcl"
-                ):
-                    outer = self.frames.get(cue.word)
-                    self.frames.update((w, cue) for w in rest if self.frames.get(w) is outer)
-                    return
+def find_frames(sentence: list[Word], cues: list[Cue]) -> dict[Word, Cue]:
+    """For each reported word, the cue of the innermost report. One walk down the tree."""
+    opens: dict[Word, Cue] = {}
+    closes: dict[Word, Cue] = {}
+    roots = [word for word in sentence if word.head is word]
+    for cue in cues:
+        content = _content(cue, sentence)
+        cue.complete = bool(content)
+        opens.update(dict.fromkeys(content, cue))
+        if not content and (host := _host(cue, sentence, roots)) and host not in opens:
+            opens[host] = cue
+            closes.update(dict.fromkeys([cue.word, *_after_aside(cue.word, host)], cue))
+    frames: dict[Word, Cue] = {}
+    outside: dict[Cue, Cue | None] = {}
+    stack: list[tuple[Word, Cue | None]] = [(root, None) for root in roots]
+    while stack:
+        word, frame = stack.pop()
+        if word in opens:
+            outside[opens[word]], frame = frame, opens[word]
+        elif frame and closes.get(word) is frame:
+            frame = outside[frame]
+        if frame:
+            frames[word] = frame
+        for child in word.children:
+            stack.append((child, frame))
+    for cue in cues:
+        if not cue.complete and cue.word not in closes:
+            outer = frames.get(cue.word)
+            frames.update((w, cue) for w in _loose_content(cue, sentence) if frames.get(w) is outer)
+    return frames
 
 
-def _preposition(word: Word, *wanted: str) -> Word | None:
-    return next((c for c in word.children if c.dep == "prep" and c.lower in wanted), None)
+def _after_aside(aside: Word, host: Word) -> list[Word]:
+    """In "It is bad, she says, but I like it" the last clause is the writer's again."""
+    later = [child for child in host.children if child.i > aside.i > host.i]
+    clauses = [child for child in later if child.dep == "conj" and child.child("nsubj")]
+    return clauses and [*clauses, *(child for child in later if child.dep == "cc")]
 
 
-def _is_mute(mention: Mention) -> bool:
-    speaks = mention.animate or mention.name or mention.person
-    return not speaks and noun_class(mention.head).kind != "text"
-
-
-def _is_negated(verb: Word, subject: Word | None) -> bool:
-    if verb.dep == "xcomp" and verb.head.lemma in ("decline", "refuse", "fail"):
-        return True
-    if subject:
-        pronoun, article = pronouns().get(subject.lower), subject.child("det")
-        if (pronoun and pronoun.case == "negative") or (article and article.lower == "no"):
-            return True
-    return any(child.dep == "neg" and child.i < verb.i for child in verb.children)
+def _loose_content(cue: Cue, sentence: list[Word]) -> list[Word]:
+    """Where the parse gives "said" no clause and yet one follows, the rest is the report."""
+    word = cue.word
+    if (word.lemma, word.pos) != ("say", "VERB") or word.dep == "relcl":
+        return []
+    after = word.i - sentence[0].i + 1
+    rest = sentence[after : after + _LONGEST_LOOSE]
+    if not rest or not cue.speaker or cue.speaker.head.i > word.i:
+        return []
+    runs_on = rest[0].pos not in ("PUNCT", "ADP") or rest[0].text == ":"
+    return rest if runs_on and any(w.dep == "nsubj" or w.tag in _FINITE for w in rest) else []
 
 
 def _content(cue: Cue, sentence: list[Word]) -> list[Word]:
@@ -204,7 +74,7 @@ def _content(cue: Cue, sentence: list[Word]) -> list[Word]:
         clauses = [c for c in word.children if c.dep in ("acl", "ccomp") and c.child("mark")]
         charged = word.lemma in ("accusation", "allegation", "charge", "claim", "suspicion")
         return clauses + [c for c in word.children if charged and c.lower == "of"]
-    content = []
+    content: list[Word] = []
     speaker = cue.speaker.first.i if cue.speaker else word.i
     fronted = cue.kind != "charge" and _follows_comma(min(speaker, word.i), sentence)
     for child in word.children:
@@ -220,8 +90,13 @@ def _content(cue: Cue, sentence: list[Word]) -> list[Word]:
             content.append(child)
     if cue.kind == "charge":
         # "accused him of fraud": the parser often hangs the charge on the accused.
-        if accused := word.child("dobj"):
+        accused = word.child("dobj")
+        if accused and (
+            accused.pos != "NOUN" or noun_class(accused).kind or word.lemma == "accuse"
+        ):
             content += [c for c in accused.children if _is_ground(c, word)]
+        elif accused:
+            content += [c for c in accused.children if c.lower == "as" and _is_ground(c, word)]
     elif fronted and all(child.i < word.i for child in content):
         # In "If it rains, we stop, she said" all that comes before the tag is hers.
         before = [c for c in word.children if c.i < speaker and c.i < word.i]
@@ -262,8 +137,10 @@ def _host(cue: Cue, sentence: list[Word], roots: list[Word]) -> Word | None:
         return None
     if cue.kind == "according":
         host = word.head
+        last = cue.speaker.last.i if cue.speaker else word.i
+        closing = _follows_comma(word.i, sentence) and sentence[-1].i - last < 3
         for _ in range(_FARTHEST):
-            if host.dep in ("ROOT", "ccomp", "relcl"):
+            if host.dep == "ROOT" or (host.dep in ("ccomp", "relcl") and not closing):
                 break
             host = host.head
         return host

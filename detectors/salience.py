@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from math import exp
 
 from implicata.detectors.agreement import agreement, pronoun_kind
@@ -44,6 +45,9 @@ class Salience:
         self._ordered = list(mentions.values())
         self._speakers = {cue.speaker for cue in attribution.cues.values() if cue.kind == "say"}
         self._weights = salience_weights()
+        told = {word.sentence for word in mentions if attribution.passages[word.i] is None}
+        last = self._ordered[-1].head.sentence if mentions else 0
+        self._told = list(accumulate(int(i in told) for i in range(last + 1)))
 
     def resolve(self, at: int) -> Mention | None:
         """The antecedent of the pronoun that is mention number `at`."""
@@ -73,7 +77,7 @@ class Salience:
         reach = 6 if pronoun_kind(pronoun) == "he" else 2
         rank, seen_subject = 0, False
         for candidate in (*self._ahead(word), *reversed(earlier)):
-            if word.sentence - candidate.head.sentence > reach or rank == _MOST_CANDIDATES:
+            if self._distance(word, candidate.head) > reach or rank == _MOST_CANDIDATES:
                 break
             referent = self._referents[candidate]
             if referent in barred or not (fit := agreement(pronoun, candidate, referent)):
@@ -88,6 +92,13 @@ class Salience:
             if candidate is subject:
                 factors.append("binds-reflexive" if reflexive else "own-subject")
             yield candidate, factors
+
+    def _distance(self, word: Word, earlier: Word) -> int:
+        """In sentences. For the writer, a long quotation does not push its speaker away."""
+        distance = word.sentence - earlier.sentence
+        if distance > 1 and self._attribution.passages[word.i] is None:
+            return max(self._told[word.sentence] - self._told[earlier.sentence], 1)
+        return distance
 
     def _subject(self, verb: Word) -> Mention | None:
         for _ in range(4):
@@ -123,10 +134,8 @@ class Salience:
         for _ in range(10):
             parent = child.head
             subject = parent.child(*SUBJECTS)
-            fronted = (
-                child.dep not in (*SUBJECTS, "ccomp")
-                or (self._attribution.passages[word.i] is None
-                and child.dep == "ccomp")
+            fronted = child.dep not in (*SUBJECTS, "ccomp") or (
+                self._attribution.passages[word.i] is None and child.dep == "ccomp"
             )
             if fronted and subject and subject.i > word.i and subject in self._mentions:
                 if self._mentions[subject].form != "pronoun":
@@ -141,7 +150,7 @@ class Salience:
             if anchor.dep in ("appos", "conj") and anchor.head in self._mentions:
                 anchor = anchor.head
         role, own = _ROLES.get(anchor.dep, "other"), _own_role(word)
-        distance = word.sentence - head.sentence
+        distance = self._distance(word, head)
         place = "same" if not distance else "earlier"
         factors = [f"sentences:{min(distance, 3)}", f"{own}<{role}:{place}"]
         if head.i > word.i:
@@ -187,7 +196,9 @@ class Salience:
 def nobody(pronoun: Mention) -> str:
     """The factor that stands for having no antecedent among the candidates."""
     kind = pronoun_kind(pronoun)
-    return f"nobody:{kind}:{_own_role(pronoun.head)}" if kind == "it" else f"nobody:{kind}"
+    if kind != "it":
+        return f"nobody:{kind}"
+    return f"nobody:it:{'copula' if pronoun.head.head.lemma == 'be' else _own_role(pronoun.head)}"
 
 
 def _own_role(pronoun: Word) -> str:

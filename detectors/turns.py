@@ -12,7 +12,8 @@ from implicata.lexicons.discourse import nouns
 
 _NAME = r"[^\W\d_][\w.'’-]{0,24}(?: [^\W\d_][\w.'’-]{0,24}){0,4}"
 _LABEL = re.compile(
-    rf"^[^\S\n]{{0,8}}(?:\(\(\s?({_NAME})\s?\)\):?|({_NAME})(?:(?:,| \()[^\n:.]{{1,40}})?:)\s(?=\s*\S)",
+    rf"^[^\S\n]{{0,8}}(?:\(\( ?({_NAME}) ?\)\)(?: ?:)?|({_NAME})(?:(?:,| \()[^\n:.]{{1,40}})?:)"
+    r"\s(?=\s*\S)",
     re.MULTILINE,
 )
 _SIGNATURE = re.compile(r"[—–-] ?([^\n—–()]{1,50}?) \(@\w{1,30}\)(?= ?\w{3,9}\.? \d|\s*$|\s*\n)")
@@ -67,10 +68,15 @@ def _labelled(text: str, paragraphs: Paragraphs) -> Iterator[Turn]:
         group = 1 if label[1] else 2
         following = labels[i + 1].start() if i + 1 < len(labels) else len(text)
         end = min(following, paragraphs.ends[paragraphs.at(label.end() + 1)])
-        if interview and (following < len(text) or len(labels) > 4):
-            end = following
         certain = interview or group == 1 or label[group] in ("Q", "A")
-        yield Turn(label.end(), end, range(*label.span(group)), certain)
+        speaker = range(*label.span(group))
+        if certain and (following < len(text) or len(labels) > 4):
+            if text[label.end() : end].rstrip().endswith("?") and end < following:
+                # What follows a question is an answer, though its label may be lost.
+                yield Turn(end, following, range(0))
+            else:
+                end = following
+        yield Turn(label.end(), end, speaker, certain)
 
 
 def _may_name_speaker(label: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -11,9 +12,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_LABELS = ["ORTH", "LOWER", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
-_NUMBERS = ["IDX", "LENGTH", "HEAD", "SENT_START", "ENT_IOB"]
+_LABELS: list[int | str] = ["ORTH", "LOWER", "LEMMA", "POS", "TAG", "DEP", "ENT_TYPE"]
+_NUMBERS: list[int | str] = ["IDX", "LENGTH", "HEAD", "SENT_START", "ENT_IOB"]
 _BEGINS_ENTITY = 3
+_WIDEST = 16
 
 
 @dataclass(slots=True, eq=False)
@@ -52,7 +54,7 @@ class Word:
 def read_words(doc: Doc) -> list[Word]:
     """One Word for each token, with its lemma in lower case."""
     # Columns, not rows: a list for each token would keep the garbage collector busy.
-    labels = doc.to_array(_LABELS).reshape(-1, len(_LABELS)).T.tolist()
+    labels = doc.to_array(_LABELS).astype("uint64").reshape(-1, len(_LABELS)).T.tolist()
     numbers = doc.to_array(_NUMBERS).astype("int64").reshape(-1, len(_NUMBERS))
     strings = {key: doc.vocab.strings[key] for key in set().union(*labels)}
     texts, lowers, lemmas, *tags = (list(map(strings.__getitem__, column)) for column in labels)
@@ -74,7 +76,25 @@ def read_words(doc: Doc) -> list[Word]:
         word.head = words[word.i + offset]
         if offset:
             word.head.children.append(word)
+    for word in words:
+        if len(word.children) > _WIDEST:
+            _chain_repeats(word)
     return words
+
+
+def _chain_repeats(word: Word) -> None:
+    """Hangs a long run of like dependents each on the one before, as spaCy does with conjuncts.
+
+    Detectors scan a word's children freely, which would take quadratic time on an endless list.
+    """
+    seen: defaultdict[str, list[Word]] = defaultdict(list)
+    children, word.children = word.children, []
+    for child in children:
+        like = seen[child.dep]
+        if len(like) >= _WIDEST:
+            child.head = like[-1]
+        child.head.children.append(child)
+        like.append(child)
 
 
 def read_text(doc: Doc, words: list[Word]) -> str:
