@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from implicata.admission import RefusedError as RefusedError
     from implicata.analyzer import Analyzer as Analyzer
     from implicata.analyzer import analyze as analyze
+    from implicata.detectors.parser import load_parser as load_parser
     from implicata.engine.proof import Proof as Proof
     from implicata.results import Analysis as Analysis
     from implicata.results import Attitude as Attitude
@@ -25,6 +26,7 @@ _MODULES = {
     "Proof": "engine.proof",
     "RefusedError": "admission",
     "analyze": "analyzer",
+    "load_parser": "detectors.parser",
 }
 __all__ = [*_MODULES]
 

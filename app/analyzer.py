@@ -16,6 +16,7 @@ from implicata.admission import (
     valid_text,
 )
 from implicata.attitudes import report
+from implicata.batching import batches
 from implicata.calibration import describe, score, shipped_coefficients
 from implicata.detection import Detection, detect
 from implicata.detectors.lexical import lexical_detectors
@@ -37,8 +38,6 @@ if TYPE_CHECKING:
 Input: TypeAlias = "str | Doc | Mapping[str, Any] | None"
 """A text, a parsed Doc, or a row with `text` and optionally `id`, `targets` and other fields."""
 
-_BATCH_CHARACTERS = 30_000
-_BATCH_TEXTS = 256
 _ROW_FIELDS = ("text", "id", "targets")
 
 
@@ -74,7 +73,7 @@ class Analyzer:
         return (analysis for analysis, _ in self.pipe_with_detections(inputs))
 
     def pipe_with_detections(self, inputs: Iterable[Input]) -> Iterator[tuple[Analysis, Detection]]:
-        for rows in _batches(inputs):
+        for rows in batches(_rows(inputs), lambda row: len(_text(row)), self.options.backend):
             for row, (analysis, detection) in zip(rows, self._isolated(rows), strict=True):
                 analysis.id = row.get("id")
                 analysis.meta = {key: row[key] for key in row if key not in _ROW_FIELDS}
@@ -115,7 +114,7 @@ class Analyzer:
         self, admitted: Sequence[tuple[str | Doc, list[tuple[int, int]]]]
     ) -> list[Detection]:
         texts = [given for given, _ in admitted if isinstance(given, str)]
-        parsed = iter(parse(self.nlp, texts) if texts else ())
+        parsed = (doc for few in batches(texts, len) for doc in parse(self.nlp, few))
         docs = (next(parsed) if isinstance(given, str) else given for given, _ in admitted)
         return [
             detect(Scene(doc, self._lexicon.speech, targets), self.detectors)
@@ -155,14 +154,6 @@ def _text(row: Mapping[str, Any]) -> str:
     return text if isinstance(text, str) else getattr(text, "text", "")
 
 
-def _batches(inputs: Iterable[Input]) -> Iterator[list[Mapping[str, Any]]]:
-    batch: list[Mapping[str, Any]] = []
-    size = 0
+def _rows(inputs: Iterable[Input]) -> Iterator[Mapping[str, Any]]:
     for given in [inputs] if isinstance(inputs, str) else inputs:
-        batch.append(given if isinstance(given, Mapping) else {"text": given})
-        size += len(_text(batch[-1]))
-        if size >= _BATCH_CHARACTERS or len(batch) == _BATCH_TEXTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        yield given if isinstance(given, Mapping) else {"text": given}

@@ -75,6 +75,10 @@ class Analysis(Struct):
     status: Status = "ok"
     reason: str | None = None
     """Why the text was refused, or what failed."""
+    body_start: int = 0
+    """Where the text as given begins, if a title was put above it."""
+    masked: list[tuple[int, int]] = field(default_factory=list)
+    """The stretches of `text` that were ignored."""
     truncated: bool = False
     """Whether a budget cut the reasoning short."""
     mentions: list[Mention] = field(default_factory=list)
