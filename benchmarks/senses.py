@@ -90,16 +90,16 @@ def by_topics(model, topics=40):
 
     return {
         "LDA over arguments, as published": lambda word, use: choose(word, use, False),
-        "LDA times sense frequency": lambda word, use: choose(word, use, True),
+        "LDA times the prior": lambda word, use: choose(word, use, True),
     }
 
 
 def choosers(model, news):
     """Each method in turn. The later ones teach `model`, so use each before taking the next."""
     frames = {*SHAPES, *SUBJECTS}
-    yield "Commonest effect of the word", by_cues(model, lambda feature: False)
+    yield "Prior alone", by_cues(model, lambda feature: False)
     yield from by_topics(model).items()
-    yield "Frequency and frames", by_cues(model, frames.__contains__)
+    yield "Prior and frames", by_cues(model, frames.__contains__)
     yield "and argument words", by_cues(model, lambda f: f[1:2] != ":")
     yield "and argument classes", by_cues(model)
     model.learn(uses.typical_uses(), sampled=False)

@@ -80,7 +80,7 @@ def weigh(readings: Sequence[Reading], features: Sequence[str]) -> list[float]:
 
 class EffectLexicon:
     def __init__(self, folder: Path = DATA) -> None:
-        self._words, self._nouns = _SortedRows(folder / WORDS), _SortedRows(folder / NOUNS)
+        self._words, self._nouns = _SortedRows(folder, WORDS), _SortedRows(folder, NOUNS)
         self.readings = lru_cache(1 << 14)(self._readings)
         self.classes = lru_cache(1 << 14)(self._classes)
         self.senses = lru_cache(1 << 15)(self._senses)
@@ -140,19 +140,22 @@ def _reading(cells: list[str]) -> Reading:
 class _SortedRows:
     """A sorted table, searched by bisection so that loading it parses nothing."""
 
-    def __init__(self, path: Path) -> None:
-        try:
-            self._lines = path.read_text(encoding="utf-8").split("\n")[:-1]
-        except OSError as error:
-            raise LexiconError(
-                f"{path}: {error.strerror}; set IMPLICATA_EFFECTS to a folder that "
-                "`implicata lexicon build` wrote, or unset it"
-            ) from error
+    def __init__(self, folder: Path, name: str) -> None:
+        self._lines = built_file(folder, name).read_text(encoding="utf-8").split("\n")[:-1]
 
     def starting(self, *cells: str) -> list[list[str]]:
         key = "\t".join([*cells, ""])
         first, last = bisect_left(self._lines, key), bisect_left(self._lines, key + "\uffff")
         return [line[len(key) :].split("\t") for line in self._lines[first:last]]
+
+
+def built_file(folder: Path, name: str) -> Path:
+    if not (folder / name).is_file():
+        raise LexiconError(
+            f"{folder}: no {name} here; set IMPLICATA_EFFECTS to a folder that "
+            "`implicata lexicon build` wrote, or unset it"
+        )
+    return folder / name
 
 
 def effects_folder() -> Path:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from implicata.lexicons.effects import built_file
 from implicata.lexicons.labels import Label
 from implicata.lexicons.tables import DATA
 
@@ -42,7 +43,7 @@ class Entry:
 
 
 def read_senses(folder: Path = DATA) -> dict[str, Entry]:
-    with gzip.open(folder / SENSES, "rt", encoding="utf-8") as file:
+    with gzip.open(built_file(folder, SENSES), "rt", encoding="utf-8") as file:
         rows = [line.rstrip("\n").split("\t") for line in file if line[0].isdigit()]
     return {entry.offset: entry for entry in map(_entry, rows)}
 

@@ -25,9 +25,11 @@ SUBJECTS = ("by-person", "by-thing")
 # How far each kind of feature is believed, since a word and its classes are not independent.
 BELIEF = {"shape": 0.75, "by": 0.4, "o=": 0.2, "o:": 0.2, "s=": 0.1, "s:": 0.15, "p=": 0.3}
 # How many labelled uses WordNet's own frequencies, frames and silence are each worth.
-PRIOR_USES, FRAME_USES, UNSEEN_USES = 6, 6, 5
+PRIOR_USES, FRAME_USES, UNSEEN_USES = 10, 6, 5
 # The log-odds that a reading gains from an argument listed as typical of it.
 TYPICAL = 2.5
+# Null is the commonest reading, and plain frequencies would miss many real effects.
+EFFECT_ODDS = 2.5
 
 
 @dataclass(slots=True)
@@ -174,8 +176,8 @@ class Preferences:
 
     def readings(self, word: str) -> list[Reading]:
         groups = self.groups[word].values()
-        total = sum(group.weight for group in groups)
-        priors = [PRIOR_USES * group.weight / total + group.uses for group in groups]
+        odds = [g.weight * (1 if g.label.effect == "null" else EFFECT_ODDS) for g in groups]
+        priors = [PRIOR_USES * n / sum(odds) + g.uses for n, g in zip(odds, groups, strict=True)]
         return [
             group.reading(prior / sum(priors), self._cues(group) if len(groups) > 1 else {})
             for group, prior in zip(groups, priors, strict=True)

@@ -74,8 +74,8 @@ def noun_senses(wordnet: Any, noun: str) -> list[tuple[Any, float]]:
 
 
 def weight(count: int, rank: int) -> float:
-    """A smoothed frequency. The counts come from one small corpus, so they are flattened."""
-    return float(count**0.8 + 0.6 / (1 + rank) ** 0.7)
+    """A sense's count, smoothed so that an unattested sense keeps a share by its rank."""
+    return count + 0.3 / (1 + rank)
 
 
 def verb_senses(wordnet: Any) -> list[Sense]:
