@@ -85,8 +85,7 @@ def _describe(mention: Mention, keys: tuple[str, ...], words: list[Word]) -> _Be
         listed = given_names().get(given[0])
         bearer.given = listed.full if listed else given[0]
         bearer.middle = "".join(part if len(part) < 3 else part[0] for part in given[1:])
-        near = words[max(mention.first.i - 3, 0) : mention.last.i + 6]
-        bearer.relative = any(noun_class(w).kind == "kin" or w.lower == "lady" for w in near)
+        bearer.relative = _is_relative(mention, words)
     elif mention.name and len(mention.name.words) == 1:
         bearer.gender = ""
     if mention.name:
@@ -95,10 +94,22 @@ def _describe(mention: Mention, keys: tuple[str, ...], words: list[Word]) -> _Be
     return bearer
 
 
+def _is_relative(mention: Mention, words: list[Word]) -> bool:
+    """As in "his wife, Ada Okafor", "first lady Ada Okafor" and "Ada Okafor, his wife"."""
+    near = words[max(mention.first.i - 3, 0) : mention.last.i]
+    after = words[mention.last.i + 1 : mention.last.i + 7]
+    if after and after[0].text == ",":
+        near += [word for word in after if word.dep == "appos" and word.child("poss")]
+    return any(noun_class(word).kind == "kin" or word.lower == "lady" for word in near)
+
+
 def _agree(one: _Bearer, other: _Bearer) -> bool:
     def fit(a: str, b: str) -> bool:
         return not a or not b or a == b
 
+    if not one.given and other.relative and one.titles - other.titles:
+        # "President Okafor" is not the daughter, even if she is the only Okafor so far.
+        return False
     if one.given and other.given:
         initial = min(len(one.given), len(other.given)) == 1 and one.given[0] == other.given[0]
         same = one.given == other.given or initial

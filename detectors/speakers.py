@@ -34,7 +34,7 @@ class SpeakerFinder:
     paragraphs: Paragraphs
     around: Mapping[Word, Mention]
     speech: Mapping[str, str]
-    cues: Mapping[Word, Cue]
+    cues: dict[Word, Cue]
     frames: dict[Word, Cue]
     passages: list[Passage | None]
 
@@ -63,7 +63,8 @@ class SpeakerFinder:
         if before:
             return self._speaker(next((cue for cue in before if cue.speaker), before[0]))
         if lead:
-            return self._actor(lead) if len(inner) > 3 else None
+            earlier = self._earlier_in_sentence(passage, lead)
+            return earlier or (self._actor(lead) if len(inner) > 3 else None)
         if after and "." not in ending:
             return self._speaker(after[0])
         return self._last_speaker(passage) if len(inner) > 2 or not tail else None
@@ -72,8 +73,8 @@ class SpeakerFinder:
         """The "wrote" of "She wrote:", if the word at `first` follows such a sentence."""
         for cue in self._cues(self._lead(first, None)):
             if cue.kind == "say" and not cue.complete and cue.word.dep != "relcl":
-                writer = cue.speaker and cue.speaker.person in (1, 2)
-                return None if writer or cue.word.tag == "VB" else cue
+                other = cue.speaker and cue.speaker.person not in (1, 2)
+                return cue if other and cue.word.tag != "VB" else None
         return None
 
     def _mangled_tag(self, tail: list[Word]) -> Cue | None:
@@ -89,7 +90,8 @@ class SpeakerFinder:
                 speaker = next((m for m in near if m.head.dep not in (*MODIFIERS, "poss")), None)
             if speaker:
                 self._unframe(tail)
-                return Cue(verb, "say", speaker)
+                self.cues[verb] = Cue(verb, "say", speaker)
+                return self.cues[verb]
         return None
 
     def _unframe(self, words: list[Word]) -> None:
@@ -140,12 +142,23 @@ class SpeakerFinder:
             return passage.speaker
         return speaker if speaker and speaker.person != 2 else None
 
+    def _earlier_in_sentence(self, passage: Passage, lead: list[Word]) -> Mention | None:
+        """The fragments quoted in one sentence have one speaker."""
+        for earlier in reversed(self.passages[max(lead[-1].i - 1, 0) : passage.first]):
+            if earlier and earlier.outer is passage.outer and earlier is not passage.outer:
+                finished = any(w.text in _STOPS for w in self.words[earlier.end - 2 : earlier.end])
+                return None if finished else earlier.speaker
+        return None
+
     def _actor(self, words: list[Word]) -> Mention | None:
         """The subject of the main clause, if it is someone who can speak."""
+        colon = bool(words) and words[0].text == ":"
+        main = ("ROOT", "ccomp") if colon else ("ROOT",)
         for word in reversed(words):
-            if word.dep == "nsubj" and word.head.dep == "ROOT":
+            if word.dep == "nsubj" and word.head.dep in main:
                 mention = self.around.get(word)
-                speaks = mention and mention.animate and mention.person not in (1, 2)
+                announced = mention and mention.name and colon
+                speaks = mention and (mention.animate or announced) and mention.person not in (1, 2)
                 return mention if speaks else None
         return None
 

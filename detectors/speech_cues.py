@@ -11,9 +11,10 @@ from implicata.detectors.words import Word
 from implicata.lexicons.discourse import pronouns
 
 _SHARES_SUBJECT = ("conj", "advcl", "xcomp", "pcomp", "prep", "acomp", "dep")
-_INFERENCES = ("suggest", "imply", "signal", "point", "continue", "add", "confirm", "threaten")
+_INFERENCES = ("suggest", "imply", "signal", "point", "continue", "add", "confirm")
 """With a thing as subject these report no speech: "This suggests that ..." is the writer's."""
 _SCHEDULES = ("expect", "ask", "tell", "charge")
+_LONGEST_APPOSITION = 25
 _FARTHEST = 8
 
 
@@ -62,7 +63,7 @@ class CueFinder:
         if word.lemma in ("see", "cast", "paint", "view") and not _preposition(word, "as"):
             return None
         subject = self._subject(word)
-        if not subject and kind == "say" and word.tag == "VBD" and word.i:
+        if not subject and kind == "say" and word.tag == "VBD":
             subject = self._name_before(word)
         speaker = self._author(subject)
         if speaker and _is_mute(speaker) and (kind != "say" or word.lemma in _INFERENCES):
@@ -101,7 +102,7 @@ class CueFinder:
                 if not (borrowed and verb.dep == "ccomp" and mention and _is_mute(mention)):
                     return subjects[-1]
             if verb.dep in ("acl", "relcl"):
-                return verb.head
+                return None if any(c.tag == "TO" for c in verb.children) else verb.head
             if verb.dep not in _SHARES_SUBJECT and not subjects:
                 break
             if verb.dep == "xcomp" and verb.head.lemma == "be":
@@ -114,9 +115,18 @@ class CueFinder:
         return None
 
     def _name_before(self, verb: Word) -> Word | None:
-        """After a long title the parser may leave "Okafor said" without a subject."""
-        before = self._around.get(self._words[verb.i - 1])
-        return before.head if before and before.name else None
+        """A long title or an apposition can make the parser lose the subject of "said"."""
+        before = self._words[max(verb.i - _LONGEST_APPOSITION, 0) : verb.i]
+        for word in reversed(before):
+            if word.sentence != verb.sentence or word.tag in ("VBD", "VBZ", "``", "''"):
+                break
+            mention = self._around.get(word)
+            if mention and mention.name:
+                following = self._words[word.i + 1]
+                described = following.text == before[-1].text == "," and mention.type == "person"
+                if following is verb or described:
+                    return mention.head
+        return None
 
     def _author(self, word: Word | None) -> Mention | None:
         """The mention at `word`; for "Okafor's letter", Okafor."""

@@ -56,6 +56,7 @@ def test_mentions_of_one_thing_share_an_entity(nlp, text, later, earlier):
         (TYCOON, "Rook Tower", "Paul Rook"),
         ("Paul Rook hired Paul Rook Jr. last year.", "Paul Rook Jr.", "Paul Rook"),
         ("President Rook is away. His wife, Helen Rook, spoke.", "Helen Rook", "President Rook"),
+        ("First lady Helen Rook joined President Rook.", "President Rook", "Helen Rook"),
         ("Paul Rook praised him.", "him", "Paul Rook"),
         ('"He is a liar," said Paul Rook.', "He", "Paul Rook"),
         ("The old bridge fell. The new bridge stands.", "The new bridge", "The old bridge"),
