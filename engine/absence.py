@@ -14,7 +14,7 @@ from implicata.engine.matching import Binding, fill, unify
 from implicata.engine.proof import Proof
 from implicata.engine.prover import Prover
 from implicata.engine.replay import Replay
-from implicata.rules.evidence import Evidence, Proposal
+from implicata.rules.evidence import Choice, Evidence, Proposal
 from implicata.rules.syntax import BUILTINS, Fact, Pattern, Rule
 
 _DEPTH: Final = 6
@@ -23,9 +23,11 @@ _EFFORT: Final = 3_000
 
 # How far each kind of gap leaves a derivation from holding.
 _MISSING: Final = 1.0
+_UNPROPOSED: Final = 0.9
 _WEAK: Final = 0.6
 _BLOCKED: Final = 0.3
-_BEATEN: Final = 0.1
+_SWITCHED_OFF: Final = 0.2
+BEATEN: Final = 0.1
 _STEP: Final = 0.01
 
 
@@ -38,13 +40,13 @@ class Absence:
     def __init__(self, replay: Replay, prover: Prover) -> None:
         self.replay, self.prover, self.say = replay, prover, prover.wording.say
         self.grounding = grounding = replay.support.grounding
-        self.proposals: dict[Fact, tuple[Proposal, tuple[Proposal, ...]]] = {
+        self.proposals: dict[Fact, tuple[Proposal, Choice]] = {
             (p.atom.predicate, *p.atom.args): (p, choice)
             for choice in grounding.evidence.choices
             for p in choice
         }
         # Everything that could follow if any proposal, however weak, were right.
-        hopeful = [(replace(proposal, score=0.6),) for proposal, _ in self.proposals.values()]
+        hopeful: list[Choice] = [(replace(p, score=0.6),) for p, _ in self.proposals.values()]
         possible = Grounding(grounding.program, Evidence(grounding.evidence.spans, hopeful), 0)
         self.about: dict[tuple[str, Any], list[Fact]] = defaultdict(list)
         for fact in dict.fromkeys([*grounding.facts, *possible.facts]):
@@ -62,27 +64,39 @@ class Absence:
     def _holds(self, fact: Fact) -> bool:
         return self.grounding.numbers.get(fact) in self.replay.support.strength
 
+    def _completed(self, goal: Fact) -> Fact:
+        """A fact that holds and fills the goal's gaps, if there is one."""
+        node = next((arg for arg in goal[1:] if isinstance(arg, str)), None)
+        for fact in filter(self._holds, self.about.get((goal[0], node), ())):
+            if all(wanted in (None, found) for wanted, found in zip(goal, fact, strict=True)):
+                return fact
+        return goal
+
     def _attempt(self, goal: Fact, path: tuple[Fact, ...]) -> Attempt:
         self._effort -= 1
+        goal = self._completed(goal) if None in goal else goal
         number, prove = self.grounding.numbers.get(goal, -1), self.prover.prove
         if self._holds(goal):
-            quiet = self.prover.predicates[goal[0]].quiet
-            return Attempt(0, () if quiet else (prove(number, self.replay.support),))
+            return Attempt(0, self.prover.as_premise(number, self.replay.support))
         if number in self.replay.defeats:
             winner, before = self.replay.defeats[number]
             stated = "stated" in before.bases(winner) and before.bases(number) == {"inferred"}
             reason = "the opposite is stated" if stated else "the opposite is stronger"
             sides = prove(number, before), prove(winner, before)
-            return Attempt(_BEATEN, (self._gap("defeated", goal, reason, sides),))
+            return Attempt(BEATEN, (self._gap("defeated", goal, reason, sides),))
         for pair, before in self.replay.conflicts.items():
             if number in pair:
                 sides = prove(pair[0], before), prove(pair[1], before)
                 gap = self._gap("in conflict", goal, "the opposite is as strong", sides)
-                return Attempt(_BEATEN, (gap,))
+                return Attempt(BEATEN, (gap,))
         if goal in self.proposals:
             return self._rejected(goal)
         nearest = min(self._derivations(goal, path), key=lambda a: a.distance, default=None)
-        return nearest or Attempt(_MISSING, (self._gap("missing", goal, "nothing suggests it"),))
+        distance = _UNPROPOSED if self.prover.predicates[goal[0]].kind == "evidence" else _MISSING
+        # Below the top, a derivation is worth showing only if it lacks less than its conclusion.
+        if nearest and (not path or nearest.distance < distance):
+            return nearest
+        return Attempt(distance, (self._gap("missing", goal, "nothing suggests it"),))
 
     def _gap(self, kind: str, fact: Fact, reason: str, below: tuple[Proof, ...] = ()) -> Proof:
         return Proof(f"{kind}: {self.say(fact)}", reason=reason, premises=below)
@@ -98,7 +112,7 @@ class Absence:
             kind, reason = "overruled", self.prover.objection(options[0]) or reason
         gap = replace(self._gap(kind, fact, reason), score=round(proposal.score, 2))
         gap = replace(gap, detector=proposal.detector, cue=proposal.cue)
-        return Attempt(_WEAK + (_MISSING - _WEAK) * (1 - proposal.score), (gap,))
+        return Attempt(_WEAK + (_UNPROPOSED - _WEAK) * (1 - proposal.score), (gap,))
 
     def _derivations(self, goal: Fact, path: tuple[Fact, ...]) -> Iterator[Attempt]:
         if len(path) >= _DEPTH or self._effort < 0:
@@ -125,7 +139,7 @@ class Absence:
                 parts.append(Attempt(_BLOCKED, (gap,)))
                 break
         if rule in self.disabled:
-            parts.append(Attempt(_BLOCKED, (Proof(f"blocked: {rule.name} is switched off"),)))
+            parts.append(Attempt(_SWITCHED_OFF, (Proof(f"blocked: {rule.name} is switched off"),)))
         if not any(part.distance for part in parts):
             parts.append(Attempt(_WEAK, (Proof("too weak: too little is left after this step"),)))
         distance = _STEP + sum(part.distance for part in parts)

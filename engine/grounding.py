@@ -43,12 +43,16 @@ class Program:
         self.rules = rules
         self.joins = compile_joins(rules)
         self.lift = lifts(rules)
-        self.arity = {name: len(p.parameters) for name, p in rules.predicates.items()}
+        self.shapes = {
+            name: (len(p.parameters), [at for at, v in enumerate(p.parameters) if v.is_sign])
+            for name, p in rules.predicates.items()
+        }
+        """For each predicate: how many arguments it takes, and which of them are signs."""
         self.views = {name for name, p in rules.predicates.items() if p.kind == "view"}
         self.opposed = {
-            name: 1 + [parameter.is_sign for parameter in p.parameters].index(True)
-            for name, p in rules.predicates.items()
-            if p.kind in ("state", "view") and any(v.is_sign for v in p.parameters)
+            name: 1 + signs[0]
+            for name, (_, signs) in self.shapes.items()
+            if signs and rules.predicates[name].kind in ("state", "view")
         }
         """For each predicate whose facts can contradict one another, where its sign stands."""
 
@@ -107,12 +111,14 @@ class Grounding:
         if option.proposal is None:
             return
         name, args = option.proposal.atom
-        if self.program.arity.get(name, len(args)) != len(args):
+        arity, signs = self.program.shapes.get(name) or (len(args), [])
+        if len(args) != arity or (signs and any(args[at] not in (1, -1) for at in signs)):
             declared = self.program.rules.predicates[name]
-            raise EvidenceError(f"{name}{args} has the wrong number of arguments; give {declared}")
-        option.fact = self._number(
-            spaces.place((name, *args), ()) if name == "believes" else (name, *args)
-        )
+            raise EvidenceError(f"{name}{args} does not fit {declared}; a sign is 1 or -1")
+        if option.proposal.score > 1 + 1e-6:
+            raise EvidenceError(f"{name}{args} has a score above 1; give a probability")
+        fact = (name, *args)
+        option.fact = self._number(spaces.place(fact, ()) if name == "believes" else fact)
         self.proposers[option.fact].append(option)
 
     def _number(self, fact: Fact) -> int:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Final, NamedTuple
 
-from implicata.engine.absence import Absence
+from implicata.engine.absence import BEATEN, Absence
 from implicata.engine.grounding import Grounding, Step
 from implicata.engine.proof import Proof
 from implicata.engine.prover import Prover
@@ -77,11 +78,9 @@ class Outcome:
         sign = -1 if negative or polarity == "negative" else 1
         goals = [(*head, sign, target) for head in heads]
         nearest = min(map(self._absence.explain, reversed(goals)), key=lambda a: a.distance)
-        (proof,) = nearest.lines
-        if found and not proof.claim.startswith(("defeated", "in conflict")):
-            instead = Proof("what holds instead", premises=(self.proof(found),))
-            return Proof(proof.claim, premises=(proof, instead))
-        return proof
+        if not found or nearest.distance <= BEATEN:
+            return nearest.lines[0]
+        return Proof("the text gives another answer", premises=(self.proof(found), *nearest.lines))
 
     @cached_property
     def _absence(self) -> Absence:
@@ -146,7 +145,18 @@ class Outcome:
         best: dict[tuple[Node, Node], Conclusion] = {}
         for conclusion, derivations in sorted(candidates, key=lambda c: (c[0].strength, c[0])):
             best[conclusion[:2]], self.derivations[conclusion[:2]] = conclusion, derivations
-        return sorted(best.values())
+        return sorted(self._without_echoes(best.values()))
+
+    def _without_echoes(self, conclusions: Collection[Conclusion]) -> Iterator[Conclusion]:
+        """An attitude is not inferred again for another mention of the one who holds it."""
+        entity = self.grounding.entities.get
+        strongest: dict[tuple[Node, ...], float] = {}
+        keys = [(entity(c.source, c.source), c.target, c.polarity) for c in conclusions]
+        for key, conclusion in zip(keys, conclusions, strict=True):
+            strongest[key] = max(strongest.get(key, 0), conclusion.strength)
+        for key, conclusion in zip(keys, conclusions, strict=True):
+            if conclusion.basis != "inferred" or conclusion.strength == strongest[key]:
+                yield conclusion
 
     @cached_property
     def _unlearned(self) -> Support:

@@ -32,20 +32,27 @@ class Prover:
         self._left = MAX_CLAIMS
         return self._derive(fact, support, step or support.via.get(fact))
 
+    def as_premise(self, fact: int, support: Support) -> tuple[Proof, ...]:
+        """The lines that stand for a fact below a rule: none for mere bookkeeping."""
+        self._left = MAX_CLAIMS
+        return self._premises((fact,), support)
+
     def _derive(self, fact: int, support: Support, step: Step | None) -> Proof:
         self._left -= 1
         if step is None:
-            return self._leaf(fact, support.strength[fact], [support.leaves[fact]], fact)
+            return self._leaf(fact, support.strength[fact], [support.leaves[fact]])
         rule, claim, score = step.rule, self.say(fact), round(support.force(step), 2)
         if self._left < 0:
             return Proof(claim, score, reason=f"by {rule.name}; the rest is too long to show")
         if rule.flags and "off" not in rule.flags and support.via.keys().isdisjoint(step.premises):
             return self._leaf(fact, score, [support.leaves[p] for p in step.premises])
-        return Proof(claim, score, rule.name, rule.gloss, premises=self._premises(step, support))
+        return Proof(
+            claim, score, rule.name, rule.gloss, premises=self._premises(step.premises, support)
+        )
 
-    def _premises(self, step: Step, support: Support) -> tuple[Proof, ...]:
+    def _premises(self, facts: tuple[int, ...], support: Support) -> tuple[Proof, ...]:
         shown: list[Proof] = []
-        for fact in step.premises:
+        for fact in facts:
             below = support.via.get(fact)
             name = self.grounding.facts[fact][0]
             if below is None:
@@ -58,26 +65,28 @@ class Prover:
                     shown.append(self._derive(fact, support, below))
             else:
                 self._left -= 1
-                shown += self._premises(below, support)
+                shown += self._premises(below.premises, support)
         return tuple(dict.fromkeys(shown))
 
-    def _leaf(self, fact: int, score: float, options: list[Option], own: int = -1) -> Proof:
+    def _leaf(self, fact: int, score: float, options: list[Option]) -> Proof:
         """A claim that rests directly on evidence, with that evidence's grounds beside it."""
         proposals = [option.proposal for option in options if option.proposal]
-        reasons = [self._grounds(option, option.fact == own) for option in options]
+        reasons = [self._grounds(option, fact, option is options[0]) for option in options]
         main = proposals[0]
+        if self.predicates[main.atom.predicate].quiet:
+            reasons = reasons[:1]
         reason = "; ".join(dict.fromkeys(filter(None, reasons))) or _origin(main.detector)
         notes = tuple(self._overruling(option) for option in options if option.regret)
         return Proof(self.say(fact), round(score, 2), "", reason, main.detector, main.cue, notes)
 
-    def _grounds(self, option: Option, is_claim: bool) -> str:
+    def _grounds(self, option: Option, claim: int, is_main: bool) -> str:
         proposal = option.proposal
         assert proposal is not None
-        if not is_claim and self.predicates[proposal.atom.predicate].quiet:
+        if option.fact != claim and self.predicates[proposal.atom.predicate].quiet:
             return ""
         if proposal.reason or proposal.learned:
             return proposal.reason or "a learned score"
-        return "" if is_claim else self.say(option.fact)
+        return "" if is_main else self.say(option.fact)
 
     def _overruling(self, option: Option) -> Proof:
         """Why the solver preferred this option to the detector's best guess."""
@@ -89,7 +98,7 @@ class Prover:
         else:
             claim += ", which the detector doubted"
         if step := self.expected.get(option.fact):
-            premises = self._premises(step, before)
+            premises = self._premises(step.premises, before)
             return Proof(claim, rule=step.rule.name, reason=step.rule.gloss, premises=premises)
         return Proof(claim, reason=self.objection(best) or "it fits the other evidence better")
 

@@ -18,8 +18,12 @@ import msgspec
 from implicata.engine.problem import Problem, Solution, SolverError
 from implicata.engine.psl_model import psl_program
 
-_LEAD: Final = 0.01
-"""How far an outcome's truth must pass that of a likelier one."""
+_UPHELD: Final = 2 / 3
+"""A best guess stands while its truth is above this.
+
+Half would be too lenient: a conjunction of half-truths is false, so PSL escapes a contradiction by
+going only halfway to the other outcome.
+"""
 
 
 class _Answer(msgspec.Struct):
@@ -94,4 +98,6 @@ class PslSolver:
 
 
 def _pick(truths: list[float]) -> int:
-    return max(range(len(truths)), key=lambda rank: truths[rank] - _LEAD * rank)
+    if truths[0] > _UPHELD:
+        return 0
+    return max(range(1, len(truths)), key=lambda rank: round(truths[rank], 2))

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from implicata.engine.problem import HARD, Clause, Problem
 
-_STIFFNESS: Final = 3.0
+_STIFFNESS: Final = 2.0
 """A chain of squared rules shares a violation out, so each link must be stiffer than in the ILP."""
 
 _PRIOR: Final = 0.01
@@ -28,7 +28,7 @@ OPTIONS: Final = {
     # From one start, for a fixed number of rounds, a problem cannot feel the rest of its batch.
     "inference.initialvalue": "ZERO",
     "inference.normalize": False,
-    "admmreasoner.maxiterations": 400,
+    "admmreasoner.maxiterations": 250,
     "admmreasoner.epsilonabs": 1e-9,
     "admmreasoner.epsilonrel": 1e-9,
     "reasoner.runfulliterations": True,

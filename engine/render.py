@@ -27,7 +27,7 @@ def _outline(proof: Proof) -> _Line:
     below = [_outline(premise) for premise in proof.premises]
     aside = ["" if proof.score is None else f"{proof.score:.2f}"]
     if proof.rule:
-        below = [_Line(f"{proof.rule}:", _clean(proof.reason), True, below)]
+        below = [_Line(f"{_clean(proof.rule)}:", _clean(proof.reason), True, below)]
     else:
         aside.append(_clean(proof.reason))
     return _Line(_clean(proof.claim), "  ".join(filter(None, aside)), False, below)

@@ -16,7 +16,7 @@ from implicata.rules.syntax import MAX_NESTING, Fact, Pattern, Predicate, Term
 def parse_facts(text: str, predicates: Mapping[str, Predicate], file: str = "facts") -> Evidence:
     """`entity(Mention, Name)` lines make the mentions with one name the same thing."""
     evidence = Evidence()
-    entities: dict[Node, int] = {}
+    groups: dict[Node, list[Node]] = {}
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
@@ -24,12 +24,14 @@ def parse_facts(text: str, predicates: Mapping[str, Predicate], file: str = "fac
         if choice[0].atom.predicate != "entity":
             evidence.choices.append(choice)
             continue
-        mention, name = map(str, choice[0].atom.args)
-        entity = entities.setdefault(name, entities.get(mention, len(entities)))
-        entities[mention] = entity
-        for node in (name, mention):
-            at = len(evidence.spans)
-            evidence.spans.setdefault(node, Span(node, at, at + len(node), at, entity))
+        mention, name = (groups.setdefault(str(n), [str(n)]) for n in choice[0].atom.args)
+        if mention is not name:
+            name += mention
+            groups |= dict.fromkeys(mention, name)
+    # Typed facts have no text, so offsets only put each entity's name before its other mentions.
+    for entity, group in enumerate(group for node, group in groups.items() if node == group[0]):
+        for at, node in enumerate(group):
+            evidence.spans[node] = Span(node, at, at + len(node), at, entity)
     return evidence
 
 
