@@ -29,6 +29,9 @@ def read_obligation(reading: Reading, cue: Match, events: dict[Word, Event]) -> 
     opinion = compose(reading, replace(cue, entry=entry), "obligation", None, targets)
     if opinion:
         opinion.sign = -1 if denial else 1
+        doer = roles.agent(reading, verb)
+        opinion.features["obligation on a person"] = bool(doer) and reading.animate(doer[0][0])
+        opinion.features["necessity"] = cue.head.lemma in ("must", "need")
         opinion.reason = (
             f'{opinion.reason}, reversed by "{denial.word.text}"' if denial else opinion.reason
         )
@@ -48,3 +51,16 @@ def read_excess(reading: Reading, cue: Match) -> Opinion | None:
     targets = roles.spread(reading, roles.subject(reading, quality))
     targets = [options for options in targets if not reading.has("anaphor", options[0][0])]
     return compose(reading, Match(entry, [cue.head, quality], quality), "excess", None, targets)
+
+
+def read_prohibition(reading: Reading, event: Event) -> Opinion | None:
+    """Whoever says "Don't sell the park" is against selling it."""
+    verb, denial = event.word, event.negation
+    if not denial or verb.tag != "VB" or verb.dep not in ("ROOT", "ccomp") or event.agent:
+        return None
+    if roles.is_infinitive(verb) or not (cue := reading.covering("negator", denial.word)):
+        return None
+    entry = replace(cue.entry, sign=-1, score=0.5, intensity=0.5, frames=frozenset({"comments"}))
+    event.negation, event.doubt = None, Doubt(denial.word, "only warned against")
+    match = Match(entry, [denial.word, verb], verb)
+    return compose(reading, match, "prohibition", None, [[(verb, roles.SURE)]])

@@ -22,7 +22,10 @@ def statements(reading: Reading, verb: Word, score: float = roles.SURE) -> list[
         state = member.child("acomp", "attr", "dobj")
         felt = state and (reading.has("influencer", state) or _is_feeling(reading, state))
         bare = member.lemma == "be" or reading.has("displaying", member)
-        found.append([(state if state and felt and bare else member, score)])
+        stands = state and bare and (felt or (member.lemma == "be" and state.pos != "PRON"))
+        found.append([(state if state and stands else member, score)])
+        aims = (w for w in member.children if w.dep == "advcl" and roles.is_infinitive(w))
+        found += ([(aim, min(score, 0.6))] for aim in aims if not reading.has("influencer", member))
     return found
 
 

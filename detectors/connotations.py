@@ -77,39 +77,35 @@ def opining(
     opinions: list[Opinion],
 ) -> dict[Word, Features]:
     """For each connoted word, the signs that its speaker holds the connotation."""
-    themes, scene = affected(reading, events), reading.scene
     voiced = [o for o in opinions if o.holders is None and o.score >= 0.5]
-    judged = {options[0][0] for opinion in voiced for options in opinion.targets}
-    heated = {(o.word.sentence, reading.speaker(o.word)) for o in voiced}
-    figures = {
-        word.sentence for word in reading.words if word.tag == "CD" and word.text[0].isdigit()
-    }
+    heated = {(o.word.sentence, reading.speaker(o.word)) for o in voiced if not o.is_telling}
+    figures = {w.sentence for w in reading.words if w.tag == "CD" and w.text[0].isdigit()}
     signs = {}
-    for word, connotation in connotations.items():
-        voice, frames = scene.voice(word), connotation.match.entry.frames
-        if voice is None or word in judged or "divisive" in frames:
+    for word, event in affected(reading, events).items():
+        connotation, voice = connotations.get(word), reading.scene.voice(word)
+        if not (connotation and voice) or "divisive" in connotation.match.entry.frames:
             continue
-        if not (event := themes.get(word)):
-            continue
-        features = signs[word] = {"opining": 1.0}
-        harm = event.sign < 0 < connotation.sign
+        frames, quoted = connotation.match.entry.frames, reading.scene.quoted(word)
+        deed = bool(event.sign and event.agent)
+        plain = voice == WRITER and not reading.matches["report"] and not figures
         present = {
+            "opining": True,
             "opining on a loaded word": "loaded" in frames,
             "opining on what is one's own": "own" in frames,
-            "opining on a cure or cause": bool(event.sign and not harm),
-            "opining on a deed": bool(event.sign and event.agent),
-            "opining on an ill": connotation.sign < 0,
+            "opining on a cure or cause": event.sign > 0 or event.sign == connotation.sign,
+            "opining on a deed": deed,
             "opining on a person": reading.animate(word),
+            "opining on a bare noun": not word.child("det", "poss", "nummod"),
             "opining in the present": event.word.tag not in ("VBD", "VBN"),
-            "opining beside an opinion": (word.sentence, reading.speaker(word)) in heated
-            or bool(reading.in_sentence("editorial", word.sentence)),
+            "opining beside an opinion": (word.sentence, reading.speaker(word)) in heated,
             "opining beside figures": word.sentence in figures,
-            "opining in a quotation": voice != WRITER and scene.quoted(word),
-            "opining in reported speech": voice != WRITER and not scene.quoted(word),
+            "opining in a quotation": voice != WRITER and quoted,
+            "opining in reported speech": voice != WRITER and not quoted,
+            "opining on a deed in a text that reports nothing": plain and deed,
+            "opining in a report": voice == WRITER and reading.register.reporting(word),
+            "opining in an argument": voice == WRITER and reading.register.arguing(word),
         }
-        features.update((name, 1) for name, holds in present.items() if holds)
-        if voice == WRITER:
-            features["opining in a report"] = reading.reporting
+        signs[word] = {name: float(value) for name, value in present.items() if value}
     return signs
 
 

@@ -93,7 +93,16 @@ def _in_passing(reading: Reading, word: Word, phrase: Word) -> Judged:
         # "That gem of a film" is a film.
         return Judged(construction, [[(of, 0.8)], [(phrase, roles.SURE)]])
     named = phrase.dep == "appos" and head.pos == "PROPN"
-    return Judged(construction, [[(head, roles.LIKELY) if named else (phrase, roles.SURE)]])
+    targets: list[Options] = [[(head, roles.LIKELY) if named else (phrase, roles.SURE)]]
+    following = phrase.child("conj") if word is not phrase else None
+    if following and following.pos == "NOUN" and following.i == phrase.i + 2:
+        # "Decent homes and schools" are both decent.
+        targets.append([(following, 0.7)])
+    # "Her hypocrisy" judges her; "her awful cough" does not.
+    owner = word.child("poss") if word is phrase and not reading.animate(word) else None
+    if owner and not reading.has("own", owner):
+        return Judged("possessed quality", [*targets, [(owner, 0.8)]])
+    return Judged(construction, targets)
 
 
 def predicated(reading: Reading, phrase: Word, verb: Word) -> Judged:
@@ -111,7 +120,10 @@ def _of_subject(reading: Reading, subject: Options, phrase: Word, verb: Word) ->
         doers = roles.spread(reading, [(doer, roles.SURE)] if doer else [])
         return Judged("judged clause", clauses.statements(reading, clause) + doers)
     if _points_back(reading, thing, phrase, verb) and (earlier := clauses.previous(reading, verb)):
-        return Judged("judged antecedent", clauses.statements(reading, earlier, roles.LIKELY))
+        deed = earlier.pos == "VERB" and earlier.child("dobj") and earlier.tag != "VBP"
+        acts = clauses.statements(reading, earlier, roles.LIKELY if deed else 0.4)
+        own = [[(thing, roles.SURE)]] if reading.has("anaphor", thing) else []
+        return Judged("judged antecedent", own + acts)
     targets = roles.spread(reading, subject)
     if clause and roles.is_infinitive(clause) and reading.animate(thing) and phrase.pos == "ADJ":
         return Judged("judged conduct", targets + clauses.statements(reading, clause))

@@ -6,7 +6,7 @@ from implicata.detectors import clauses, roles
 from implicata.detectors.events import Event
 from implicata.detectors.matching import Match
 from implicata.detectors.negation import doubt
-from implicata.detectors.opinions import Opinion, compose
+from implicata.detectors.opinions import Opinion, can_hold, compose
 from implicata.detectors.reading import REACH, Options, Reading
 from implicata.detectors.words import Word
 
@@ -58,7 +58,7 @@ def _is_undone(word: Word, events: dict[Word, Event]) -> bool:
 
 def _is_speech_act(reading: Reading, holders: Options, targets: list[Options]) -> bool:
     """Critics slam a minister or her plan, in words; a gale slams a door."""
-    if not targets or (holders and not reading.animate(holders[0][0])):
+    if not targets or (holders and not can_hold(reading, holders[0][0])):
         return False
     target = targets[0][0][0]
     return reading.animate(target) or any(

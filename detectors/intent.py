@@ -90,7 +90,7 @@ def intent_features(
     reason, words = "real help" if act.good > act.bad else "real harm", [word]
     present = {
         "intent": 1.0,
-        "intent in a report": reading.reporting,
+        "intent in a report": reading.register.reporting(word),
         "strength of effect": act.strength,
         "intent to harm": act.bad > act.good,
         "intent toward a person": bool(act.theme) and reading.animate(act.theme[0][0]),

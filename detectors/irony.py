@@ -36,7 +36,7 @@ def propose_irony(
     values |= {
         options[0][0]: opinion.sign
         for opinion in opinions
-        if opinion.holders is None and opinion.score >= 0.5
+        if opinion.holders is None and opinion.score >= 0.5 and opinion.match.entry.kind != "cue"
         for options in opinion.targets
     }
     clashes = _clashes(reading, events, connotations, values)
@@ -62,7 +62,7 @@ def propose_irony(
 def _is_own(reading: Reading, opinion: Opinion) -> bool:
     """Only a speaker's own praise can be sarcastic."""
     if opinion.holders is None:
-        return "obligation" not in opinion.features
+        return opinion.match.entry.kind != "cue"
     return "wish" not in opinion.features and any(
         reading.has("author", options[0][0]) for options in opinion.holders
     )
@@ -110,7 +110,13 @@ def _clashes(
         else:
             continue
         found.setdefault(word.sentence, []).append(Clash(construction, [word, theme]))
-    ills = {w: c.match for w, c in connotations.items() if c.sign < 0 and roles.is_verb(w)}
+    # To "kill" a bill is no ill; to kill a person, or to "ruin" anything, is.
+    ills = {
+        word: connotation.match
+        for word, connotation in connotations.items()
+        if connotation.sign < 0 and word in events and events[word].theme
+        if reading.animate(events[word].theme[0][0])
+    }
     for word, cue in (ills | reading.matches["mishap"]).items():
         act = events.get(word)
         harmless = act and (act.negation or act.doubt or word in undone)
@@ -132,7 +138,7 @@ def _bears_on(
     if reading.speaker(verb) != reading.speaker(opinion.word):
         return False
     event = events.get(verb)
-    if event and event.agent and event.theme and _same(reading, event.theme[0][0], targets):
+    if event and event.theme and event.agent and _same(reading, event.theme[0][0], targets):
         return False
     if verb.dep in ("advcl", "conj") and any(
         w.lower in ("although", "though", "but", "despite")

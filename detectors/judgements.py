@@ -112,7 +112,8 @@ def _addressed(reading: Reading, match: Match) -> list[Options]:
     thing = last.child("pobj", "dobj", "nsubj")
     if not thing or thing.i < last.i:
         thing = next((w for w in reading.after(last, 5) if w in reading.scene.mentions), None)
-    if not thing:
+    # "Down with the king" is a cry only at the start of a clause.
+    if not thing or any(w.pos in ("VERB", "NOUN") for w in reading.before(match.words[0], 1)):
         return []
     targets = roles.spread(reading, [(thing, roles.SURE)])
     # In "Hats off to Ines, who mended it" the relative clause gives the reason.

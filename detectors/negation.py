@@ -35,6 +35,8 @@ def negation(reading: Reading, word: Word) -> Negation | None:
         return None if _is_emphasis(reading, word, verb) else Negation(found, False)
     for part in [*verb.children, word.head] if word.dep == "amod" else verb.children:
         is_role = part.dep in ("nsubj", "nsubjpass", "dobj", "attr") or part is word.head
+        if part.lower == "nothing" and reading.covering("influencer", part):
+            continue
         role = part.child("pobj") if part.dep == "agent" else part if is_role else None
         if role and (nobody := _nobody(reading, role)):
             return None if _is_emphasis(reading, word, verb) else Negation(nobody, True)

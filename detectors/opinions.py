@@ -33,6 +33,11 @@ class Opinion:
     def score(self) -> float:
         return confidence(self.features, self.match.entry.score)
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether it rests on what is told, and on no word of praise or blame."""
+        return "telling" in self.features
+
     def node(self, reading: Reading) -> Node:
         return reading.scene.node(self.word, self.facet)
 
@@ -67,23 +72,52 @@ def compose(
         features["intensified"], intensity = 1, (1 + intensity) / 2
     elif any(reading.covering("downtoner", child) for child in word.children):
         intensity *= 0.6
-    if holders is None:
-        features.update(voice_features(reading, word))
-    elif holders and not _can_hold(reading, holders[0][0]):
-        features["inanimate holder"] = 1
+    features |= setting(reading, match, holders, targets[0][0][0])
     sources = None if holders is None else roles.members(reading, holders, word)
     # A noun such as "fiasco" names the thing judged as well as the judgement.
     facet = "o" if any(word is option[0] for options in targets for option in options) else ""
     return Opinion(match, sign, intensity, features, sources, targets, reason, facet)
 
 
-def voice_features(reading: Reading, word: Word) -> Features:
+def setting(reading: Reading, match: Match, holders: Options | None, target: Word) -> Features:
+    """What else around an opinion word makes it more or less likely to be meant."""
+    word, clause = match.head, roles.clause_of(match.head)
+    unreal = roles.is_infinitive(clause) or any(w.tag == "MD" for w in clause.children)
+    article = target.child("det", "poss")
+    vague = target.pos == "NOUN" and (not article or article.lower in ("a", "an", "any", "some"))
+    mention = reading.scene.mentions.get(target)
+    present = {
+        "in a modal or infinitive clause": unreal and match.entry.kind != "cue",
+        "target is a person": reading.animate(target),
+        "target is an unresolved pronoun": reading.unresolved(target),
+        "target is the speaker or hearer": mention is not None and mention.person in (1, 2),
+        "target is a state": target.lemma in ("be", "have"),
+        "in a relative clause": clause.dep == "relcl",
+    }
+    if holders is None:
+        present["praise"] = match.entry.sign > 0 and match.entry.kind != "cue"
+        present["indefinite target"] = vague
+        present["comparative"] = word.tag in ("JJR", "RBR")
+    elif holders:
+        holder = reading.scene.mentions.get(holders[0][0])
+        present["inanimate holder"] = not can_hold(reading, holders[0][0])
+        present["holder is the hearer"] = holder is not None and holder.person == 2
+        present["holder is carried over"] = holders[0][1] < roles.SURE
+    features = {name: 1.0 for name, holds in present.items() if holds}
+    return features | _voice(reading, word) if holders is None else features
+
+
+def _voice(reading: Reading, word: Word) -> Features:
     if reading.scene.voice(word) == WRITER:
-        return {"writer": 1, "writer in a report": reading.reporting}
+        return {
+            "writer": 1,
+            "writer in a report": reading.register.reporting(word),
+            "writer in an argument": reading.register.arguing(word),
+        }
     return {"quoted speaker" if reading.scene.quoted(word) else "reported speaker": 1}
 
 
-def _can_hold(reading: Reading, word: Word) -> bool:
+def can_hold(reading: Reading, word: Word) -> bool:
     return reading.animate(word) or word.pos == "PROPN" or reading.has("expression", word)
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 
 from implicata.detectors.matching import Match, Matches
+from implicata.detectors.register import Register
 from implicata.detectors.scene import Scene
 from implicata.detectors.words import Word
 from implicata.lexicons.effects import load_effects
@@ -25,17 +26,12 @@ class Reading:
         self.scene = scene
         self.words = scene.words
         self.matches: dict[str, Matches] = defaultdict(dict, matches)
+        self.register = Register(scene, self.matches)
         self.choices: list[Choice] = []
         self._covered: dict[str, Matches] = {}
         self._clauses: dict[str, Matches] = {}
         self._sentences: dict[str, dict[int, list[Match]]] = {}
         self._voiced: set[Node] = set()
-
-    @cached_property
-    def reporting(self) -> float:
-        """How much the document reads as a news report, from 0 to 1."""
-        reports = len(self.matches["report"]) / (len(self.scene.sentences) + 1)
-        return min(2 * reports, 1.0)
 
     def root(self, sentence: int) -> Word:
         return self._roots.get(sentence) or self.scene.sentences[sentence][0]
@@ -95,6 +91,21 @@ class Reading:
         if word.pos == "PROPN":
             return mention.type == "other" and word.dep == "nsubj" and not word.child("det")
         return word.pos == "NOUN" and load_effects().classes(word.lemma)[:1] == ("person",)
+
+    def entity(self, word: Word) -> int | None:
+        mention = self.scene.mentions.get(word)
+        return mention.entity if mention else None
+
+    def unresolved(self, word: Word) -> bool:
+        """Whether this is an "it" or a "this" that nothing else in the text is the same as."""
+        if word.pos != "PRON" or self.animate(word):
+            return False
+        mention = self.scene.mentions.get(word)
+        return mention is None or mention.entity not in self._named
+
+    @cached_property
+    def _named(self) -> set[int]:
+        return {m.entity for m in self.scene.mentions.values() if m.form != "pronoun"}
 
     def cue(self, *words: Word) -> Span:
         first, last = min(words, key=_place), max(words, key=_place)

@@ -1,0 +1,58 @@
+"""Opinions shown by what a speaker chooses to tell: that someone did harm, did good or fell short."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from implicata.detectors import roles
+from implicata.detectors.events import Event, value_of
+from implicata.detectors.matching import Match
+from implicata.detectors.opinions import Opinion, setting
+from implicata.detectors.reading import Reading
+from implicata.detectors.words import Word
+from implicata.lexicons.entries import ANY, Entry
+
+
+def read_tellings(reading: Reading, events: dict[Word, Event]) -> Iterator[Opinion]:
+    inner = {event.theme[0][0] for event in events.values() if event.influencer}
+    for word, event in events.items():
+        if word in inner or event.doubt or word in reading.matches["sentiment"]:
+            continue
+        told = word.pos == "VERB" and word.dep != "amod" and not roles.is_infinitive(word)
+        if told and event.agent and (opinion := _telling(reading, event)):
+            yield opinion
+
+
+def _telling(reading: Reading, event: Event) -> Opinion | None:
+    word = event.word
+    speaker, doer = reading.speaker(word), event.agent[0][0]
+    own = reading.has("author", doer) or reading.entity(doer) == speaker
+    victim = event.theme[0][0] if event.theme else None
+    if speaker is None or own or (victim and value_of(reading, victim) < 0):
+        return None
+    named = reading.matches["connotation"].get(word)
+    failing = event.influencer and event.bad and "self" in event.influencer.entry.frames
+    if event.negation:
+        if event.negation.of_participant or event.sign <= 0:
+            return None
+        construction, sign, reason = "telling of an omission", -1, "help that was not given"
+    elif failing:
+        construction, sign, reason = "telling of an omission", -1, "a failing"
+    elif named and named.entry.sign < 0 and named.entry.score >= 0.5:
+        construction, sign, reason = "telling of a wrong", -1, "a wrong"
+    elif event.sign and victim and not event.influencer and event.strength >= 0.5:
+        construction, reason = (
+            ("telling of help", "help") if event.sign > 0 else ("telling of harm", "harm")
+        )
+        sign = event.sign
+    else:
+        return None
+    entry = Entry("cue", event.name, (), ANY, sign, 0.5, 0.5, frozenset())
+    match = Match(entry, [word], word)
+    features = setting(reading, match, None, word) | {construction: 1}
+    features["telling"] = 1
+    features["telling in a quotation"] = reading.scene.quoted(word)
+    features["telling of the past"] = word.tag == "VBD"
+    features["telling of a person's act"] = reading.animate(doer)
+    reason = f'"{word.text}" tells of {reason}'
+    return Opinion(match, sign, 0.5, features, None, [[(word, roles.SURE)]], reason, "t")
