@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from implicata.commands import analyze, evaluate, explain, reason, rules, train
+from implicata.commands import analyze, evaluate, explain, reason, rules, study, train
 from implicata.rules.errors import ImplicataError
 
 app = typer.Typer(
@@ -18,6 +18,11 @@ app = typer.Typer(
 )
 app.command()(explain.explain)
 app.command()(analyze.analyze)
+app.command()(study.entities)
+app.command()(study.trend)
+app.command()(study.network)
+app.command()(study.show)
+app.command()(study.report)
 app.command()(explain.download)
 app.command()(reason.reason)
 app.command()(evaluate.evaluate)
