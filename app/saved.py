@@ -5,18 +5,20 @@ from __future__ import annotations
 import gzip
 import zlib
 from collections.abc import Iterator
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from implicata.detection import Detection
+from implicata.files import extension, open_bytes
 from implicata.rules.errors import ImplicataError
 from implicata.rules.facts import parse_facts
 from implicata.rules.parser import read_text
 from implicata.rules.syntax import Rules
 
-_SAVED_SUFFIXES = (".jsonl", ".ndjson", ".json", ".gz")
+_SAVED_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
 class SavedEvidenceError(ImplicataError):
@@ -35,7 +37,7 @@ class _HasEvidence(msgspec.Struct):
 
 
 def is_saved(path: Path) -> bool:
-    return path.suffix.lower() in _SAVED_SUFFIXES
+    return extension(path) in _SAVED_SUFFIXES
 
 
 def read_evidence(path: Path, rules: Rules) -> Iterator[Saved]:
@@ -44,8 +46,7 @@ def read_evidence(path: Path, rules: Rules) -> Iterator[Saved]:
         return
     number = 0
     try:
-        opener = gzip.open if path.suffix.lower() == ".gz" else open
-        with opener(path, "rt", encoding="utf-8-sig") as lines:
+        with TextIOWrapper(open_bytes(path), "utf-8-sig") as lines:
             for number, line in enumerate(lines, 1):  # noqa: B007
                 if line.strip():
                     # A file of results would otherwise pass for documents with no evidence.

@@ -7,6 +7,7 @@ in CPU time. PSL runs in another process, so it is timed by the clock, once the 
 """
 
 import argparse
+import gc
 import random
 import time
 
@@ -76,6 +77,7 @@ def one_by_one(reasoner, documents, solve):
 
 
 def timed(clock, work, *arguments):
+    gc.collect()
     start = clock()
     answers = [outcome.conclusions for outcome in work(*arguments)]
     return clock() - start, answers

@@ -13,7 +13,7 @@ from typing import Final, NamedTuple
 
 from implicata.engine import spaces
 from implicata.engine.joins import compile_joins
-from implicata.engine.options import Option, contenders, lifts
+from implicata.engine.options import Option, contenders, keep_twins, lifts
 from implicata.rules.errors import ImplicataError
 from implicata.rules.evidence import Evidence, Node
 from implicata.rules.syntax import MAX_NESTING, Fact, Rule, Rules
@@ -85,6 +85,7 @@ class Grounding:
         )
         found = [options for c in evidence.choices if (options := contenders(c, program.lift))]
         self.choices = sorted(found, key=_order)
+        keep_twins(self.choices)
         self._budget = BASE_STEPS + STEPS_PER_CHOICE * len(self.choices)
         for options in self.choices:
             for option in options:

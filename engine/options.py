@@ -70,3 +70,16 @@ def contenders(choice: Choice, lift: dict[str, float]) -> list[Option]:
     if not doubted and not solid:
         options.append(Option(None, log(best / none) + _TIE * len(options), options))
     return [] if doubted and len(options) == 1 else options
+
+
+def keep_twins(choices: list[list[Option]]) -> None:
+    """Opposite proposals, made apart with one score by one detector, mean a conflict: both stay."""
+    seen: dict[tuple[object, ...], tuple[Proposal, list[Option]]] = {}
+    for options in choices:
+        if len(options) == 2 and (proposal := options[0].proposal) and not options[1].proposal:
+            name, args = proposal.atom
+            unsigned = (arg for arg in args if not isinstance(arg, int))
+            key = (name, *unsigned, proposal.score, proposal.detector)
+            first, twin = seen.setdefault(key, (proposal, options))
+            if first.atom != proposal.atom:
+                del twin[1:], options[1:]

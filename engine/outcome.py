@@ -14,6 +14,7 @@ from implicata.engine.replay import Replay, Support
 from implicata.engine.spaces import place
 from implicata.rules.evidence import READER, Basis, Node, Polarity, Proposal
 from implicata.rules.facts import parse_fact
+from implicata.rules.syntax import Rule
 
 DEFAULT_INTENSITY: Final = 0.5
 INFERRED_INTENSITY: Final = 0.8
@@ -65,6 +66,17 @@ class Outcome:
         return Proof(
             claim, score, "conflict", "The evidence is as strong each way.", premises=proofs
         )
+
+    def grounds(self, conclusion: Conclusion) -> Iterator[Rule | Proposal]:
+        """Every rule and every piece of evidence in its proof, the quiet ones included."""
+        for fact, step, support in self.derivations[conclusion.source, conclusion.target]:
+            if step:
+                yield step.rule
+            for used in support.ancestry(*step.premises) if step else [fact]:
+                if inner := support.via.get(used):
+                    yield inner.rule
+                elif (option := support.leaves.get(used)) and option.proposal:
+                    yield option.proposal
 
     def why_not(self, source: Node, polarity: Polarity, target: Node) -> Proof:
         """The nearest derivation of an attitude, and what it lacks; its proof if it holds."""

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Final, Literal, TypeAlias, get_args
 
@@ -21,6 +23,18 @@ from implicata.rules.weights import read_weights, reweigh
 Backend: TypeAlias = Literal["ilp", "psl", "local"]
 
 _SOLVERS: Final[dict[str, Callable[[], Solver]]] = {"ilp": IlpSolver, "psl": PslSolver}
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reasoning makes many small objects and frees none, so collecting only rescans them."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 class Reasoner:
@@ -53,6 +67,11 @@ class Reasoner:
 
     def reason_all(self, documents: Iterable[Evidence]) -> list[Outcome]:
         """One call to the solver serves them all, and gives each what it would get alone."""
+        # A lazy iterable may run a parser, which must not run with the collector paused.
+        return self._reason_all(list(documents))
+
+    @_collector_paused()
+    def _reason_all(self, documents: list[Evidence]) -> list[Outcome]:
         guesses = [self.first_guess(evidence) for evidence in documents]
         disputes = [find_disputes(guess) if self.solver else [] for guess in guesses]
         problems = [dispute.problem for found in disputes for dispute in found]

@@ -52,6 +52,11 @@ def load_rules(
     )
 
 
+def is_shipped(rule: Rule) -> bool:
+    """False for a rule of the user's, also one that overrides a shipped rule."""
+    return any(rule.place is own.place for _, written in _shipped() for own in written)
+
+
 @cache
 def _shipped() -> list[tuple[list[tuple[Predicate, Place]], list[Rule]]]:
     return [parse_rules(read_text(path), path.name) for path in sorted(_DATA.glob("*.rules"))]

@@ -13,7 +13,8 @@ from implicata.engine.reasoner import Reasoner
 from implicata.rules.facts import write_fact
 from implicata.rules.library import load_rules
 
-CAST = "sentiment(writer, +, medics); sentiment(writer, -, fever); animate(medics); voice(zap, writer);"
+CAST = "sentiment(writer, +, medics); sentiment(writer, -, fever);"
+CAST += "animate(medics); voice(zap, writer);"
 ZAP = "effect(zap, -); agent(zap, medics); theme(zap, fever);"
 WELCOME = "sentiment(writer, +, zap);"
 
@@ -187,3 +188,8 @@ def test_learning_lowers_the_weight_of_a_rule_that_the_labels_refute():
     weights = learn_weights([(evidence, each) for each in labels], rounds=1)
     assert 0.2 <= weights["event-to-cause"] <= 0.5
     assert weights["event-to-theme"] >= 0.9
+
+
+def test_a_conflict_that_a_detector_declares_is_left_standing():
+    outcome = reason("judged(writer, +, tax) 0.6; judged(writer, -, tax) 0.6")
+    assert attitudes(outcome) == {"tax": "±"}

@@ -7,7 +7,8 @@ from implicata.rules.library import load_rules
 FELLING = event("fell", "firm", "-", "oak") + "animate(firm); substantial(fell);"
 SMOG = (
     event("spread", "mill", "+", "smog")
-    + "animate(mill); substantial(spread); connotation(smog, -); opining(smog); voice(smog, writer);"
+    + "animate(mill); substantial(spread);"
+    + "connotation(smog, -); opining(smog); voice(smog, writer);"
 )
 
 

@@ -99,7 +99,7 @@ def test_a_file_from_a_windows_editor_reads_the_same(load):
 
 def test_the_same_name_overrides_and_a_disabled_rule_is_gone(load):
     flipped = load(
-        'rule event-to-cause "Contrary." if sentiment(S, p, E), agent(E, A) then sentiment(S, -p, A)'
+        'rule event-to-cause "Odd." if sentiment(S, p, E), agent(E, A) then sentiment(S, -p, A)'
     )
     assert attitudes(reason(CUT, Reasoner(flipped)))["plan"] == "-"
     assert "plan" not in attitudes(reason(CUT, Reasoner(load_rules(disabled=["event-to-cause"]))))
