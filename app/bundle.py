@@ -20,7 +20,8 @@ Files = dict[str, dict[str, bytes]]
 
 def pack(options: Options, packed: Files | None = None) -> Files:
     """What is already `packed` is not read again."""
-    paths = [*options.rules, *options.lexicon, *filter(None, (options.weights, options.model))]
+    single = filter(None, (options.weights, options.model, options.aliases))
+    paths = [*options.rules, *options.lexicon, *single]
     return {path: (packed or {}).get(path) or _read(Path(path)) for path in paths}
 
 
@@ -40,7 +41,7 @@ def unpack(options: Options, files: Files) -> Analyzer:
     values: dict[str, Any] = structs.asdict(options)
     for name in ("rules", "lexicon"):
         values[name] = [moved.get(path, path) for path in values[name]]
-    for name in ("weights", "model"):
+    for name in ("weights", "model", "aliases"):
         values[name] = moved.get(values[name], values[name])
     analyzer = Analyzer(**values)
     if scratch:

@@ -43,6 +43,7 @@ def make_component(
     lexicon: list[str] | str | None = None,
     weights: str | None = None,
     model: str | None = None,
+    aliases: str | None = None,
     min_score: float | None = None,
     proofs: bool | None = None,
     targets: str | None = None,
@@ -151,9 +152,7 @@ def _stored(name: str, doc: Doc) -> Analysis | None:
     if (stored := doc.user_data.get(_key(name))) is None:
         return None
     if stored["format"] != FORMAT:
-        raise ComponentError(
-            f"the Doc's results are in format {stored['format']}; analyse it again"
-        )
+        raise ComponentError(f"the Doc has results in format {stored['format']}; analyse it anew")
     return msgspec.convert(stored, Analysis)
 
 

@@ -33,6 +33,8 @@ def replacing(path: Path, tag: str | None = None) -> Iterator[Path]:
         except OSError as error:
             raise OSError(error.errno, error.strerror, str(path)) from None
         yield draft
+        with draft.open("ab") as written:
+            os.fsync(written.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

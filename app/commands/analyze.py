@@ -67,6 +67,7 @@ def analyze(
     lexicon: options.Lexicon = None,
     weights: options.Weights = None,
     model: options.Model = None,
+    aliases: options.Aliases = None,
     parser: options.Parser = None,
     min_score: options.MinScore = None,
 ) -> None:

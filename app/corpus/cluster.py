@@ -22,8 +22,9 @@ class Cluster:
             raise RunError("--cluster needs Dask; install implicata[cluster]") from None
         self._versions = versions()
         self.died: type[Exception] = distributed.KilledWorker
+        connect: Any = distributed.Client
         try:
-            self._client: Any = distributed.Client(address, set_as_default=False)
+            self._client = connect(address, set_as_default=False)
         except (OSError, ValueError) as error:
             raise RunError(
                 f"no Dask scheduler answers at {address} ({error}); start `dask scheduler`"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-from implicata.corpus.rows import HEADER_WITHIN, Header, Row, is_header, no_header
+from implicata.corpus.rows import HEADER_WITHIN, Header, Row, find_header, no_header
 
 _SEPARATORS = "\t,;|"
 _MAX_CELL = 100_000_000
@@ -20,15 +20,15 @@ def delimited_rows(lines: Iterable[str], name: str, columns: Sequence[str]) -> I
     top = list(islice(lines, HEADER_WITHIN))
     if not any(map(str.strip, top)):
         return
-    for number, line in enumerate(top, 1):
-        separator, cells = split_header(line)
-        if is_header(cells, columns):
-            header = Header(cells, columns, f"{name}:{number}")
-            spaced = len(cells) > 1 and line.count(f"{separator} ") >= len(cells) - 1
-            rest = enumerate(chain(top[number:], lines), number + 1)
-            yield from _rows(rest, header, name, separator, spaced)
-            return
-    raise no_header(name, columns, (split_header(line)[1] for line in top[:5]))
+    splits = list(map(split_header, top))
+    place = find_header([cells for _, cells in splits], columns)
+    if place is None:
+        raise no_header(name, columns, (cells for _, cells in splits[:5]))
+    separator, cells = splits[place]
+    header = Header(cells, columns, f"{name}:{place + 1}")
+    spaced = len(cells) > 1 and top[place].count(f"{separator} ") >= len(cells) - 1
+    below = enumerate(chain(top[place + 1 :], lines), place + 2)
+    yield from _rows(below, header, name, separator, spaced)
 
 
 def split_header(line: str) -> tuple[str, list[str]]:

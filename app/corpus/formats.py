@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from implicata.admission import MAX_CHARACTERS, valid_text
@@ -16,6 +16,7 @@ from implicata.corpus.rows import (
     Header,
     InputError,
     Row,
+    find_header,
     is_header,
     no_header,
     plain,
@@ -69,17 +70,18 @@ def excel_rows(file: IO[bytes], name: str, columns: Sequence[str]) -> Iterator[R
     for sheet in book.sheets_metadata:
         if sheet.typ != SheetTypeEnum.WorkSheet or sheet.visible != SheetVisibleEnum.Visible:
             continue
-        grid = book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+        page = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
+        grid = page.to_python(skip_empty_area=False)
         lines = (
             (f"{name}[{sheet.name}]:{number}", list(map(_cell_text, cells)))
             for number, cells in enumerate(grid, 1)
         )
-        for where, cells in islice(lines, HEADER_WITHIN):
-            seen.append(cells)
-            if is_header(cells, columns):
-                header, found = Header(cells, columns, where), True
-                yield from (header.row(below, at) for at, below in lines if any(below))
-                break
+        top = list(islice(lines, HEADER_WITHIN))
+        seen += [cells for _, cells in top[:5]]
+        if (place := find_header([cells for _, cells in top], columns)) is not None:
+            header, found = Header(top[place][1], columns, top[place][0]), True
+            below = chain(top[place + 1 :], lines)
+            yield from (header.row(cells, where) for where, cells in below if any(cells))
     if not found:
         raise no_header(name, columns, seen)
 

@@ -61,9 +61,8 @@ def gather(paths: Sequence[Path], written: Sequence[Path], scratch: Path) -> lis
         name = valid_text(name if uses[name] == 1 else path.as_posix())
         if str(path) == "-" or (path.exists() and not path.is_file() and not path.is_dir()):
             copy = scratch / f"{number}{''.join(path.suffixes)}"
-            with sys.stdin.buffer if name == "-" else path.open("rb") as pipe:
-                with copy.open("wb") as file:
-                    shutil.copyfileobj(pipe, file)
+            with sys.stdin.buffer if name == "-" else path.open("rb") as pipe, copy.open("wb") as f:
+                shutil.copyfileobj(pipe, f)
             inputs.append(Input("stdin" if name == "-" else name, copy))
             continue
         if path.resolve() in own:

@@ -42,16 +42,15 @@ class Mask:
     def __init__(self, text: str, patterns: Iterable[str], targets: Sequence[Stretch] = ()) -> None:
         self.text = text
         edges = sorted(edge for start, end in targets for edge in (start, end - 1))
-        self.stretches = [
-            (start, end)
-            for start, end in _matches(text, patterns)
-            if bisect_left(edges, start) == bisect_left(edges, end)
-        ]
+        self.stretches: list[Stretch] = []
         # Where each kept piece begins, in the text and in what is kept of it.
         self._old, self._new = [0], [0]
         pieces = []
-        for start, end in self.stretches:
-            start, end = _with_gap(text, start, end, self._old[-1])
+        for stretch in _matches(text, patterns):
+            start, end = _with_gap(text, *stretch)
+            if bisect_left(edges, start) != bisect_left(edges, end):
+                continue
+            self.stretches.append(stretch)
             pieces.append(text[self._old[-1] : start])
             self._old.append(end)
             self._new.append(self._new[-1] + len(pieces[-1]))
@@ -108,10 +107,10 @@ def _matches(text: str, patterns: Iterable[str]) -> list[Stretch]:
     return joined
 
 
-def _with_gap(text: str, start: int, end: int, floor: int) -> Stretch:
+def _with_gap(text: str, start: int, end: int) -> Stretch:
     """Takes in the lesser of the gaps on either side, so that a paragraph break survives."""
     left, right = start, end
-    while left > floor and text[left - 1].isspace():
+    while left > 0 and text[left - 1].isspace():
         left -= 1
     while right < len(text) and text[right].isspace():
         right += 1

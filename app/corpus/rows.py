@@ -95,15 +95,28 @@ def is_header(cells: Sequence[str], columns: Sequence[str]) -> bool:
     return any(cells) and all(find_column(cells, column) for column in columns)
 
 
+def find_header(top: Sequence[Sequence[str]], columns: Sequence[str]) -> int | None:
+    """Which of the first lines is the header. Titles and notes may stand above it."""
+    widest = 0
+    for place, cells in enumerate(top):
+        filled = sum(bool(cell.strip()) for cell in cells)
+        # Below a line as full as itself, "text" is more likely a value, as of a `type` column.
+        is_data = filled <= widest and (filled > 2 or any(len(cell) > 30 for cell in cells))
+        if is_header(cells, columns) and not is_data:
+            return place
+        widest = max(widest, filled)
+    return None
+
+
 def no_header(name: str, columns: Sequence[str], seen: Iterable[Sequence[str]]) -> InputError:
     """The error for a file in which none of the lines `seen` names all the columns."""
 
     def likeness(cells: Sequence[str]) -> tuple[int, int]:
-        named = sum(bool(find_column(cells, column)) for column in columns)
-        return named, sum(0 < len(cell) < 40 for cell in cells)
+        return sum(0 < len(cell) < 40 for cell in cells), not is_header(cells, columns)
 
     best = max(seen, key=likeness, default=())
-    missing = ", ".join(repr(column) for column in columns if not find_column(best, column))
+    absent = [column for column in columns if not find_column(best, column)]
+    missing = ", ".join(map(repr, absent or columns))
     found = ", ".join(f"{cell.strip()!r:.30}" for cell in best[:20] if cell) or "none"
     return InputError(f"{name}: no column {missing}; name one that it has ({found}), or add it")
 

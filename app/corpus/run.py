@@ -105,6 +105,8 @@ class Run:
     ) -> Record:
         found = survey(lambda: read_documents(inputs, self.layout), self.job.ignore)
         check_fields(self.output, found.fields)
+        if not found.rows and self.output.is_file() and self.output.stat().st_size:
+            raise RunError(f"the inputs have no rows, so {self.output} is kept; check them")
         progress(ledger.rows, found.rows)
         remaining = islice(read_documents(inputs, self.layout), ledger.rows, None)
         streamed = is_stream(self.output)

@@ -52,6 +52,8 @@ def summary(record: Record, path: Path | None) -> Iterator[str]:
     yield f"{rows}: {statuses}; {_count(totals.attitudes, 'attitude')}."
     for id, reason in totals.problems:
         yield f"  {_shown(id)}: {_shown(reason, 300)}"
+    if totals.empty:
+        yield f"The text is empty in {_count(totals.empty, 'row')}."
     if totals.truncated:
         yield f"A budget cut the reasoning short in {_count(totals.truncated, 'row')}."
     if repeats.duplicate_rows:

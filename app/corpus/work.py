@@ -39,6 +39,7 @@ class Tally(Struct):
     statuses: dict[str, int] = field(default_factory=dict)
     attitudes: int = 0
     truncated: int = 0
+    empty: int = 0
     problems: list[tuple[str, str]] = field(default_factory=list)
     """The id and the reason of the first few rows that are not ok."""
 
@@ -47,6 +48,7 @@ class Tally(Struct):
             dict(Counter(self.statuses) + Counter(other.statuses)),
             self.attitudes + other.attitudes,
             self.truncated + other.truncated,
+            self.empty + other.empty,
             [*self.problems, *other.problems][:3],
         )
 
@@ -120,6 +122,7 @@ def _done(found: Iterable[tuple[Analysis, Detection | None]]) -> Done:
             saved.append(Saved(**structs.asdict(detection) | given))
         problems = [] if analysis.status == "ok" else [(str(analysis.id), analysis.reason or "")]
         statuses = {str(analysis.status): 1}
-        tally += Tally(statuses, len(analysis.attitudes), int(analysis.truncated), problems)
+        empty = int(not problems and not analysis.text.strip())
+        tally += Tally(statuses, len(analysis.attitudes), int(analysis.truncated), empty, problems)
     encode = msgspec.json.Encoder().encode_lines
     return Done(gzip.compress(encode(results), 1), gzip.compress(encode(saved), 1), tally)
