@@ -49,12 +49,8 @@ def load_rules(
         tuple(rule for rule in ordered if is_active(rule)),
         tuple(rule for rule in ordered if not is_active(rule)),
         max((_spaces(premise, predicates) for premise in premises), default=0),
+        frozenset(rule.name for _, written in users for rule in written),
     )
-
-
-def is_shipped(rule: Rule) -> bool:
-    """False for a rule of the user's, also one that overrides a shipped rule."""
-    return any(rule.place is own.place for _, written in _shipped() for own in written)
 
 
 @cache

@@ -136,3 +136,5 @@ class Rules:
     inactive: tuple[Rule, ...] = ()
     depth: int = 0
     """How many private-state spaces must be opened for the user's rules to find their premises."""
+    own: frozenset[str] = frozenset()
+    """The names of the rules that come from the user's files."""
