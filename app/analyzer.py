@@ -17,8 +17,8 @@ from implicata.admission import (
 )
 from implicata.attitudes import report
 from implicata.batching import batches
-from implicata.calibration import describe, score, shipped_coefficients
-from implicata.detection import Detection, detect
+from implicata.calibration import calibrate
+from implicata.detection import Detection, Panel
 from implicata.detectors.lexical import lexical_detectors
 from implicata.detectors.parser import load_parser, parse, require_parse
 from implicata.detectors.scene import Detector, Scene
@@ -30,6 +30,7 @@ from implicata.options import Options
 from implicata.results import Analysis
 from implicata.rules.errors import ImplicataError
 from implicata.rules.library import load_rules
+from implicata.trained import load_trained
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -53,16 +54,26 @@ class Analyzer:
             rules, given.backend, Path(given.weights) if given.weights else None
         )
         self._lexicon = load_lexicon([Path(file) for file in given.lexicon])
-        self._extra_detectors = extra_detectors
+        trained, self._other_language = load_trained(given)
+        self._extra_detectors = [*trained, *extra_detectors]
 
     @cached_property
     def nlp(self) -> Language:
         """The parser. It is not loaded while every input is a Doc."""
+        if self._other_language:
+            return self._other_language.tokenizer()
         return load_parser(self.options.parser)
 
     @cached_property
-    def detectors(self) -> list[Detector]:
-        return [*lexical_detectors(self._lexicon), *self._extra_detectors]
+    def _panel(self) -> Panel:
+        if self._other_language:
+            return Panel("", [], self._extra_detectors)
+        shipped = lexical_detectors(self._lexicon)
+        if self.options.detectors == "all":
+            from implicata.detectors.learned.detector import LearnedDetector
+
+            shipped = [LearnedDetector(shipped)]
+        return Panel(self.options.detectors, shipped, self._extra_detectors, self._lexicon.overlaid)
 
     def __call__(self, text: str | Doc, targets: Iterable[TargetLike] | None = None) -> Analysis:
         """Raises RefusedError for a text that `pipe` would mark as refused."""
@@ -88,8 +99,7 @@ class Analyzer:
         return list(map(self.report, detections, outcomes))
 
     def report(self, detection: Detection, outcome: Outcome) -> Analysis:
-        coefficients = shipped_coefficients()
-        scored = ((c.conclusion, score(c, coefficients)) for c in describe(detection, outcome))
+        scored = calibrate(detection, outcome)
         sure = [pair for pair in scored if pair[1] >= self.options.min_score]
         return Analysis(
             text=detection.text,
@@ -107,6 +117,9 @@ class Analyzer:
 
         text = admit_text(given.text if isinstance(given, Doc) else given)
         offsets = admit_targets(text, targets)
+        if self._other_language:
+            self._other_language.admit(text)
+            return text, offsets
         require_english(text)
         return require_parse(given) if isinstance(given, Doc) else text, offsets
 
@@ -116,10 +129,12 @@ class Analyzer:
         texts = [given for given, _ in admitted if isinstance(given, str)]
         parsed = (doc for few in batches(texts, len) for doc in parse(self.nlp, few))
         docs = (next(parsed) if isinstance(given, str) else given for given, _ in admitted)
-        return [
-            detect(Scene(doc, self._lexicon.speech, targets), self.detectors)
-            for doc, (_, targets) in zip(docs, admitted, strict=True)
-        ]
+        return list(map(self._panel, map(self._scene, docs, (targets for _, targets in admitted))))
+
+    def _scene(self, doc: Doc, targets: Iterable[tuple[int, int]]) -> Scene:
+        if self._other_language:
+            return self._other_language.scene(doc, targets)
+        return Scene(doc, self._lexicon.speech, targets)
 
     def _isolated(self, rows: Sequence[Mapping[str, Any]]) -> list[tuple[Analysis, Detection]]:
         """Analyses the rows together. If one of them is at fault, halving finds which."""

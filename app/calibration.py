@@ -8,9 +8,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -18,13 +17,14 @@ import msgspec
 from implicata.detection import Detection
 from implicata.engine.outcome import Conclusion, Outcome
 from implicata.results import SourceKind
-from implicata.rules.evidence import READER, WRITER, Node
+from implicata.rules.evidence import READER, WRITER, Atom, Node, Proposal
 
-_FLOOR = 0.01
-"""The probability of whatever the encoder did not think worth proposing."""
-
-Coefficients = dict[str, dict[str, float]]
+COEFFICIENTS = Path(__file__).with_name("data") / "calibration.json"
 """For each group of attitudes, the weight of each feature."""
+
+_FLOOR = 0.02
+"""The probability of whatever the encoder did not think worth proposing."""
+_SIGNS = {"positive": (1,), "negative": (-1,), "conflict": (1, -1)}
 
 
 class Case(NamedTuple):
@@ -35,23 +35,53 @@ class Case(NamedTuple):
     features: dict[str, float]
 
 
-@cache
-def shipped_coefficients() -> Coefficients:
-    stored = files("implicata").joinpath("data/calibration.json").read_bytes()
-    return msgspec.json.decode(stored, type=Coefficients)
+def calibrate(detection: Detection, outcome: Outcome) -> Iterator[tuple[Conclusion, float]]:
+    """What rests on the user's own rules, words or detectors keeps at least its strength."""
+    offered = {p for number in detection.own for p in detection.evidence.choices[number]}
+    own = {p.atom: p.score for p in outcome.accepted if p in offered} if offered else {}
+    own_rules = outcome.grounding.program.rules.own
+    for found, group, features in describe(detection, outcome):
+        score = found.strength
+        if weights := _coefficients().get(group):
+            total = sum([weights.get(name, 0.0) * value for name, value in features.items()])
+            score = 1 / (1 + math.exp(-total))
+        if own or own_rules:
+            if judged := min(own.get(atom, 0) for atom in _judgements(found)):
+                score = max(score, judged)
+            elif any(
+                ground.atom in own if isinstance(ground, Proposal) else ground.name in own_rules
+                for ground in outcome.grounds(found)
+            ):
+                score = max(score, found.strength)
+        yield found, score
+
+
+def describe(detection: Detection, outcome: Outcome) -> Iterator[Case]:
+    asked = {READER, *detection.targets}
+    chances = {p.atom: p.score for c in detection.evidence.choices for p in c if p.learned}
+    for found in outcome.conclusions:
+        chance = min([chances.get(atom, _FLOOR) for atom in _judgements(found)])
+        features = {"bias": 1.0, "judged": _logit(chance), found.polarity: 1.0}
+        if found.derived_strength:
+            features[found.basis] = features[f"by {found.rule}"] = 1.0
+            features[f"{found.basis} strength"] = _logit(found.derived_strength)
+        kind = "asked" if asked.issuperset(found[:2]) else source_kind(found.source)
+        yield Case(found, f"{detection.detectors} {kind}", features)
 
 
 def source_kind(source: Node) -> SourceKind:
     return "writer" if source == WRITER else "reader" if source == READER else "entity"
 
 
-def describe(detection: Detection, outcome: Outcome) -> Iterator[Case]:
-    for conclusion in outcome.conclusions:
-        yield Case(conclusion, "", {})
+def _judgements(found: Conclusion) -> list[Atom]:
+    return [Atom("judged", (found.source, sign, found.target)) for sign in _SIGNS[found.polarity]]
 
 
-def score(case: Case, coefficients: Coefficients) -> float:
-    weights = coefficients.get(case.group)
-    if weights is None:
-        return case.conclusion.strength
-    return 1 / (1 + math.exp(-sum(weights.get(k, 0.0) * x for k, x in case.features.items())))
+def _logit(chance: float) -> float:
+    chance = min(max(chance, _FLOOR), 1 - _FLOOR)
+    return math.log(chance / (1 - chance))
+
+
+@cache
+def _coefficients() -> dict[str, dict[str, float]]:
+    return msgspec.json.decode(COEFFICIENTS.read_bytes(), type=dict[str, dict[str, float]])

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
 
 from msgspec import Struct, field, structs
 
 from implicata.detectors.scene import Detector, Scene
 from implicata.results import Entity, Mention
-from implicata.rules.evidence import Evidence, Node
+from implicata.rules.evidence import Choice, Evidence, Node
 
 
 class Detection(Struct):
@@ -19,20 +20,44 @@ class Detection(Struct):
     mentions: list[Mention] = field(default_factory=list)
     entities: list[Entity] = field(default_factory=list)
     targets: list[Node] = field(default_factory=list)
+    detectors: str = ""
+    """Which shipped detectors gave the evidence, "all" or "lexical": the calibration to use."""
+    own: list[int] = field(default_factory=list)
+    """The numbers of the choices that come from the user's detectors, model or word lists."""
 
 
-def detect(scene: Scene, detectors: Sequence[Detector]) -> Detection:
-    choices = [choice for detector in detectors for choice in detector(scene)]
-    scene.spans.update({target.node: target.span for target in scene.targets})
-    entities = [
-        Entity(number, entity.name, entity.type, entity.kb_id)
-        for number, entity in scene.entities.items()
-        if entity.name
-    ]
-    targets = [target.node for target in scene.targets]
-    return Detection(
-        scene.text, Evidence(scene.spans, choices), _mentions(scene), entities, targets
-    )
+@dataclass(frozen=True)
+class Panel:
+    """The detectors that examine each text."""
+
+    name: str
+    shipped: Sequence[Detector]
+    own: Sequence[Detector]
+    own_words: Set[str] = frozenset()
+
+    def __call__(self, scene: Scene) -> Detection:
+        choices = [choice for detector in self.shipped for choice in detector(scene)]
+        own = self._cued_by_own_words(scene, choices) if self.own_words else []
+        shipped = len(choices)
+        choices += (choice for detector in self.own for choice in detector(scene))
+        scene.spans.update({target.node: target.span for target in scene.targets})
+        return Detection(
+            scene.text,
+            Evidence(scene.spans, choices),
+            _mentions(scene),
+            [Entity(n, e.name, e.type, e.kb_id) for n, e in scene.entities.items() if e.name],
+            [target.node for target in scene.targets],
+            self.name,
+            [*own, *range(shipped, len(choices))],
+        )
+
+    def _cued_by_own_words(self, scene: Scene, choices: Sequence[Choice]) -> list[int]:
+        starts = {w.start for w in scene.words if not self.own_words.isdisjoint((w.lemma, w.lower))}
+        return [
+            number
+            for number, choice in enumerate(choices)
+            if any(p.cue and p.cue.head in starts and not p.learned for p in choice)
+        ]
 
 
 def _mentions(scene: Scene) -> list[Mention]:

@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from msgspec import structs
+
+from implicata.calibration import calibrate
 from implicata.engine.proof import Proof
 from implicata.rules.errors import ImplicataError
-from implicata.rules.evidence import READER, WRITER, Node
+from implicata.rules.evidence import READER, WRITER, Node, Polarity
 
 if TYPE_CHECKING:
     from implicata.analyzer import Analyzer
@@ -34,7 +37,17 @@ def explain_absence(analyzer: Analyzer, text: str, question: str) -> Proof:
     detection = analyzer.detect(text)
     source, target = (_node(asked[end], detection) for end in ("source", "target"))
     outcome = analyzer.reasoner.reason(detection.evidence)
-    return outcome.why_not(source, asked["polarity"].lower(), target)
+    polarity: Polarity = "positive" if asked["polarity"].lower() == "positive" else "negative"
+    proof = outcome.why_not(source, polarity, target)
+    least = analyzer.options.min_score
+    for found, score in calibrate(detection, outcome):
+        if (found.source, found.polarity, found.target) == (source, polarity, target):
+            if score < least:
+                return Proof(
+                    f"too weak: {score:.2f} is under --min-score {least}", premises=(proof,)
+                )
+            return structs.replace(proof, score=round(score, 3))
+    return proof
 
 
 def _node(words: str, detection: Detection) -> Node:

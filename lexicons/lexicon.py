@@ -27,6 +27,8 @@ class Lexicon:
     """The entries of each (kind, term), by part of speech."""
     speech: dict[str, str]
     """The words that report speech or thought, each with its kind."""
+    overlaid: frozenset[str] = frozenset()
+    """The first word of each term that a user's overlay lists."""
 
     def __iter__(self) -> Iterator[Entry]:
         return (entry for entries in self.terms.values() for entry in entries.values())
@@ -44,11 +46,13 @@ def load_lexicon(overlays: Sequence[Path] = ()) -> Lexicon:
             for row in read_table(path.name, "term"):
                 for entry in read_entries(row, kind, terms_of(row), pos_of(row) or ANY):
                     _put(terms[kind, entry.term], entry)
+    overlaid = set()
     for path in overlays:
         for row in read_table(Path(path), "term"):
             kind = kind_of(row)
             for term in terms_of(row):
                 _overlay(terms[kind, term], row, kind, term)
+                overlaid.add(term.split()[0])
     speech = dict(speech_verbs())
     for (kind, term), entries in terms.items():
         for entry in entries.values() if kind == "speech" else ():
@@ -56,7 +60,7 @@ def load_lexicon(overlays: Sequence[Path] = ()) -> Lexicon:
                 speech[term] = min(entry.frames)
             else:
                 speech.pop(term, None)
-    return Lexicon(dict(terms), speech)
+    return Lexicon(dict(terms), speech, frozenset(overlaid))
 
 
 def _overlay(entries: dict[str, Entry], row: Row, kind: str, term: str) -> None:

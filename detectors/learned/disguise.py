@@ -68,8 +68,9 @@ class Disguise:
         return pieces
 
     def _read(self, word: Word, person: bool) -> str:
+        capital = word.text[0].isupper()
+        if capital and person:
+            return _NAME
         if listed := self.stand_ins.get(word.text) or self.stand_ins.get(word.lower):
             return listed
-        if word.text[0].isupper() and (person or word.lower not in self.ordinary):
-            return _NAME
-        return word.lower
+        return _NAME if capital and word.lower not in self.ordinary else word.lower
