@@ -8,8 +8,6 @@ from msgspec import Struct, field
 
 WRITER: Final = "writer"
 READER: Final = "reader"
-TRAINED: Final = "trained model"
-"""The `detector` of the proposals of a model that the user trained."""
 
 Node: TypeAlias = str
 """The name of a mention, an event or an opinion; or WRITER or READER."""

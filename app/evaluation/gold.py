@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 from msgspec import Struct
 
+from implicata.corpus.reading import Row, check_encoding, read_rows
 from implicata.results import SourceKind
 from implicata.rules.errors import ImplicataError
 
 Offsets = tuple[int, int]
 Label = Literal["positive", "negative", "neutral", "conflict"]
+
+_LABELS: dict[str, Label] = {name: full for full in get_args(Label) for name in (full, full[:3])}
+_LABEL_REMEDY = "write positive, negative, neutral or conflict"
+_SOURCES: dict[str, Literal["writer", "reader"]] = {"writer": "writer", "reader": "reader"}
+_FLAGS = {
+    **dict.fromkeys(("", "no", "n", "false", "0"), False),
+    **dict.fromkeys(("yes", "y", "true", "1", "x"), True),
+}
 
 
 class GoldError(ImplicataError):
@@ -43,14 +53,75 @@ class GoldRow(Struct, frozen=True):
         return self.task == "pairs"
 
 
-def read_gold(path: Path) -> list[GoldRow]:
-    rows = []
-    for number, line in enumerate(path.read_bytes().splitlines(), 1):
-        try:
-            if line.strip():
-                rows.append(msgspec.json.decode(line, type=GoldRow))
-        except msgspec.DecodeError as error:
-            raise GoldError(f"{path}:{number}: {error}; see docs/evaluation.md") from None
+def read_gold(
+    path: Path, source: Literal["writer", "reader"] = "writer", encoding: str | None = None
+) -> list[GoldRow]:
+    """Rows with a `gold` list, or a table of text and label. `source` is for rows with none."""
+    check_encoding(encoding)
+    rows = [
+        _listed(row) if isinstance(row.get("gold"), list) else _plain(row, source)
+        for row in read_rows(path, "text", encoding=encoding)
+    ]
     if not rows:
         raise GoldError(f"{path} has no labelled rows")
     return rows
+
+
+def _listed(row: Row) -> GoldRow:
+    try:
+        found = msgspec.convert(row.fields, GoldRow)
+    except msgspec.ValidationError as error:
+        remedy = _LABEL_REMEDY if str(error).endswith(".label`") else "see docs/evaluation.md"
+        raise GoldError(f"{row.where}: {error}; {remedy}") from None
+    for gold in found.gold:
+        _check(row, found.text, gold.target)
+    return found
+
+
+def _plain(row: Row, source: str) -> GoldRow:
+    label, text = _word(row["label"]), "" if row["text"] is None else str(row["text"])
+    if label not in _LABELS:
+        cause = f"unknown label {row['label']!r:.40}" if label else "the label is empty"
+        raise GoldError(f"{row.where}: {cause}; {_LABEL_REMEDY}, or remove the row")
+    if not text.strip():
+        raise GoldError(f"{row.where}: the text is empty; fill it in, or remove the row")
+    source = _word(row.get("source")) if _word(row.get("source")) in _SOURCES else source
+    ironic = _word(row.get("ironic", row.get("irony")))
+    if ironic not in _FLAGS:
+        raise GoldError(f"{row.where}: unknown irony flag {ironic!r:.40}; write yes or no")
+    start, end = _target(row, text)
+    gold = Gold(_SOURCES[source], (start, end), _LABELS[label], _FLAGS[ironic])
+    return GoldRow(text, [gold], [{"start": start, "end": end}])
+
+
+def _target(row: Row, text: str) -> Offsets:
+    """The given offsets; else where the target's words first stand; else the whole text."""
+    start, end = _word(row.get("start")), _word(row.get("end"))
+    if start.isdecimal() and end.isdecimal():
+        return _check(row, text, (int(start), int(end)))
+    words = str(row.get("target") or "").split()
+    if not words:
+        return 0, len(text)
+    phrase = r"\s+".join(map(re.escape, words))
+    # A name may have an ending joined to it, as in Nepali, so the last try allows one.
+    for pattern in (rf"(?<!\w){phrase}(?!\w)", rf"(?i)(?<!\w){phrase}(?!\w)", f"(?i){phrase}"):
+        if found := re.search(pattern, text):
+            return found.span()
+    raise GoldError(
+        f"{row.where}: the target {row['target']!r:.60} is not in the text; spell it as the text "
+        "does, or give the columns start and end"
+    )
+
+
+def _check(row: Row, text: str, target: Offsets) -> Offsets:
+    start, end = target
+    if not 0 <= start < end <= len(text):
+        raise GoldError(
+            f"{row.where}: the target {start}:{end} is empty or outside the text, which has "
+            f"{len(text)} characters; count code points from 0"
+        )
+    return target
+
+
+def _word(cell: object) -> str:
+    return "" if cell is None else str(cell).strip().lower().removesuffix(".0")
