@@ -29,7 +29,7 @@ PRIOR_USES, FRAME_USES, UNSEEN_USES = 10, 6, 5
 # The log-odds that a reading gains from an argument listed as typical of it.
 TYPICAL = 2.5
 # Null is the commonest reading, and plain frequencies would miss many real effects.
-EFFECT_ODDS = 2.5
+EFFECT_ODDS = 4
 
 
 @dataclass(slots=True)
