@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 COMPRESSIONS = (".gz", ".zst", ".xz", ".bz2")
+STDOUT = ("-", "/dev/stdout")
 
 _FORMULA = re.compile(r"[\t\r]|\s*(?![+-]\d+(\.\d+)?\Z)[=+\-@＝＋－＠]")
 
@@ -42,7 +43,7 @@ def replacing(path: Path, tag: str | None = None) -> Iterator[Path]:
 
 def is_stream(path: Path) -> bool:
     """A pipe or a device, such as /dev/stdout, must be written and not replaced."""
-    return str(path) in ("-", "/dev/stdout") or (path.exists() and not path.is_file())
+    return str(path) in STDOUT or (path.exists() and not path.is_file())
 
 
 def open_bytes(path: Path, mode: Literal["rb", "wb"] = "rb") -> IO[bytes]:

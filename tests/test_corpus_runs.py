@@ -12,12 +12,13 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import Future
+from types import SimpleNamespace
 
 import msgspec
 import pyarrow.parquet as pq
 import pytest
 
-from implicata import ImplicataError, cli
+from implicata import ImplicataError
 from implicata.bundle import pack
 from implicata.corpus.documents import Document, Layout
 from implicata.corpus.ledger import Ledger
@@ -39,16 +40,13 @@ def small_batches_and_one_parser(monkeypatch, nlp, tmp_path):
 
 
 @pytest.fixture
-def command(monkeypatch, capfd):
-    def command(*words, status=0):
-        monkeypatch.setattr(sys, "argv", ["implicata", "analyze", "--detectors=lexical", *words])
-        with pytest.raises(SystemExit) as end:
-            cli.main()
-        printed = capfd.readouterr()
-        assert (end.value.code or 0) == status, printed.err
-        return printed
+def analyze(command):
+    def analyze(*words, status=0):
+        code, out, err = command("analyze", "--detectors=lexical", *words)
+        assert code == status, err
+        return SimpleNamespace(out=out, err=err)
 
-    return command
+    return analyze
 
 
 @pytest.fixture
@@ -97,10 +95,10 @@ def resumed(run, corpus):
     return run.output.read_bytes()
 
 
-def test_every_row_is_accounted_for_and_repeats_are_named(command, tmp_path):
+def test_every_row_is_accounted_for_and_repeats_are_named(analyze, tmp_path):
     texts = [f"{opening}\n\nSign up today." for opening in ("One.", "Two.", "Six.", "One.")]
     write(tmp_path / "in.jsonl", *({"text": t, "outlet": "Bugle"} for t in [*texts, 7, None]))
-    told = command("in.jsonl", "-o", "out.jsonl").err
+    told = analyze("in.jsonl", "-o", "out.jsonl").err
     results = lines(tmp_path / "out.jsonl")
     assert [row["status"] for row in results] == [*["ok"] * 4, "refused", "ok"]
     assert (results[4]["id"], results[4]["meta"]) == ("in.jsonl:5", {"outlet": "Bugle"})
@@ -111,17 +109,17 @@ def test_every_row_is_accounted_for_and_repeats_are_named(command, tmp_path):
         assert hashlib.sha256((tmp_path / name).read_bytes()).hexdigest() == digest
 
 
-def test_standard_input_goes_to_standard_output(command, monkeypatch):
+def test_standard_input_goes_to_standard_output(analyze, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(PRAISE.encode())))
-    result = json.loads(command("-", "--no-proofs").out)
+    result = json.loads(analyze("-", "--no-proofs").out)
     assert result["id"] == "stdin"
     assert {attitude["proof"] for attitude in result["attitudes"]} == {None}
 
 
-def test_masked_text_changes_nothing_but_offsets(command, tmp_path):
+def test_masked_text_changes_nothing_but_offsets(analyze, tmp_path):
     noisy = "[Shame on the governor]\n\n😀 Marta [Crooks rob bank] Okafor praised the mayor."
     write(tmp_path / "in.jsonl", {"text": f"😀 {PRAISE}"}, {"text": noisy})
-    command("in.jsonl", "-o", "out.jsonl", "--ignore", r"\[.*?\]", "--save-evidence", "ev.jsonl")
+    analyze("in.jsonl", "-o", "out.jsonl", "--ignore", r"\[.*?\]", "--save-evidence", "ev.jsonl")
     clean, masked = lines(tmp_path / "out.jsonl")
     assert masked["text"] == noisy and len(masked["masked"]) == 2
     assert (
@@ -132,10 +130,10 @@ def test_masked_text_changes_nothing_but_offsets(command, tmp_path):
         assert noisy[span["start"] : span["end"]] == span["text"]
 
 
-def test_flat_outputs_agree_and_hold_no_formula(command, tmp_path):
+def test_flat_outputs_agree_and_hold_no_formula(analyze, tmp_path):
     write(tmp_path / "in.jsonl", {"id": "=1+1", "text": PRAISE, "n": "@SUM(A1)"}, {"text": ""})
-    command("in.jsonl", "-o", "out.csv")
-    command("in.jsonl", "-o", "out.parquet")
+    analyze("in.jsonl", "-o", "out.csv")
+    analyze("in.jsonl", "-o", "out.parquet")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         table = list(csv.DictReader(file))
     typed = pq.read_table(tmp_path / "out.parquet").to_pylist()
@@ -157,10 +155,10 @@ def test_flat_outputs_agree_and_hold_no_formula(command, tmp_path):
         (["empty.jsonl"], "no rows"),
     ],
 )
-def test_a_mistake_gets_one_line_and_leaves_the_old_output(command, corpus, tmp_path, words, cause):
+def test_a_mistake_gets_one_line_and_leaves_the_old_output(analyze, corpus, tmp_path, words, cause):
     write(tmp_path / "empty.jsonl")
     (tmp_path / "out.jsonl").write_text("old")
-    told = command(*words, "-o", "out.jsonl", status=1).err
+    told = analyze(*words, "-o", "out.jsonl", status=1).err
     assert cause in told and told.count("\n") == 1
     assert (tmp_path / "out.jsonl").read_text() == "old"
     assert sorted(os.listdir()) == ["empty.jsonl", "in.jsonl", "out.jsonl"]  # noqa: PTH208
@@ -277,11 +275,11 @@ def test_a_cluster_gives_the_same_bytes_without_the_users_files(run, corpus, tmp
     assert run.output.read_bytes() == expected
 
 
-def test_an_absent_scheduler_gets_one_line(command, corpus):
+def test_an_absent_scheduler_gets_one_line(analyze, corpus):
     import dask
 
     with socket.socket() as deaf, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
-        told = command("in.jsonl", "-o", "out.jsonl", "--cluster", address, status=1).err
+        told = analyze("in.jsonl", "-o", "out.jsonl", "--cluster", address, status=1).err
     assert "no Dask scheduler answers" in told and told.count("\n") == 1

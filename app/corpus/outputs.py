@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import gzip
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ import msgspec
 
 from implicata.corpus.pools import RunError
 from implicata.corpus.survey import MAX_FIELDS
-from implicata.files import COMPRESSIONS, dump_csv, extension, open_bytes
+from implicata.files import COMPRESSIONS, STDOUT, dump_csv, extension, open_bytes
 from implicata.results import Analysis, Attitude
 
 _COLUMNS = {
@@ -74,9 +76,12 @@ def write_results(path: Path, chunks: Iterable[bytes], fields: Sequence[str]) ->
 
 
 def write_lines(path: Path, chunks: Iterable[bytes]) -> None:
-    with open_bytes(path, "wb") as file:
+    to_stdout = str(path) in STDOUT
+    with nullcontext(sys.stdout.buffer) if to_stdout else open_bytes(path, "wb") as file:
         for chunk in chunks:
             file.write(gzip.decompress(chunk))
+            if to_stdout:
+                file.flush()
 
 
 def _write_parquet(path: Path, columns: dict[str, str], rows: Iterator[dict[str, Any]]) -> None:
