@@ -20,9 +20,6 @@ from implicata.rules.syntax import Fact, Rule
 CONTRADICTION: Final = 1.0
 """The cost, in log-odds, of holding both polarities toward one target."""
 
-MIXED_VIEW: Final = 0.3
-"""The same for the reader, to whom a thing often comes across both ways."""
-
 _TIE: Final = 1e-5
 
 
@@ -49,9 +46,7 @@ def find_disputes(first_guess: Support, everything: bool = False) -> list[Disput
     for step in poser.steps:
         poser.derive(step)
     for pair in poser.clashes:
-        is_view = grounding.facts[pair[0]][0] in grounding.program.views
-        name, cost = ("_mixed-view", MIXED_VIEW) if is_view else ("_conflict", CONTRADICTION)
-        poser.add(name, cost, poser.variables(pair), ())
+        poser.add("_conflict", CONTRADICTION, poser.variables(pair), ())
     for step in expectations:
         poser.expect(step)
     return list(poser.disputes(everything))
@@ -64,7 +59,7 @@ class _Poser:
         self.number: dict[Option, int] = {}
         # An alternative can lead to new trouble, and that can bring more alternatives into play.
         while True:
-            self.clashes = [p for p in grounding.clashes if type(grounding.facts[p[0]][-1]) is str]
+            self.clashes = [pair for pair in grounding.clashes if self._is_trouble(pair[0])]
             facts = self._behind([*unmet, *(fact for pair in self.clashes for fact in pair)])
             fresh = [
                 rival
@@ -89,6 +84,11 @@ class _Poser:
         self.meanings = [grounding.facts[o.fact] if o.proposal else None for o in self.number]
         self.clauses: dict[Clause, None] = {}
         self._variables: dict[int, int] = {}
+
+    def _is_trouble(self, number: int) -> bool:
+        """That a thing strikes the reader both ways is common, and casts no doubt on evidence."""
+        name, *_, target = self.grounding.facts[number]
+        return isinstance(target, str) and name not in self.grounding.program.views
 
     def _can(self, step: Step) -> bool:
         return not any(map(self.grounding.certain.issuperset, step.blockers))

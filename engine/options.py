@@ -9,7 +9,7 @@ from typing import Final
 from implicata.rules.evidence import Choice, Proposal
 from implicata.rules.syntax import Rules
 
-SOLID: Final = 0.7
+SOLID: Final = 0.55
 """A choice this likely to hold in some form can be switched, and never deleted."""
 
 REACH: Final = 1.5
@@ -64,7 +64,7 @@ def contenders(choice: Choice, lift: dict[str, float]) -> list[Option]:
     for proposal in ranked:
         # Rank breaks ties, so that every solver meets a single optimum.
         regret = log(best / proposal.score) + _TIE * len(options)
-        rival = REACH if solid or (not doubted and proposal.score > none) else -inf
+        rival = REACH if not doubted and proposal.score >= none else -inf
         if regret < max(rival, lift.get(proposal.atom.predicate, -inf)):
             options.append(Option(proposal, regret, options))
     if not doubted and not solid:

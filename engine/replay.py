@@ -107,8 +107,8 @@ class Support:
     def expectations(self) -> list[Step]:
         """For each rule and expected fact, the strongest step that does not beg the question."""
         best: dict[tuple[str, int], Step] = {}
-        open_ = (s for s in self.grounding.expectations if s.head not in self.grounding.certain)
-        for step in sorted(open_, key=self.force):
+        doubtful = (s for s in self.grounding.expectations if s.head not in self.grounding.certain)
+        for step in sorted(doubtful, key=self.force):
             own = {o.fact for first in self.grounding.proposers[step.head] for o in first.rivals}
             if self.force(step) > 0.5 and own.isdisjoint(self.ancestry(*step.premises)):
                 best[step.rule.name, step.head] = step

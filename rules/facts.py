@@ -8,7 +8,7 @@ from typing import Any
 from lark import Token
 
 from implicata.rules.checks import check_pattern
-from implicata.rules.evidence import Atom, Choice, Evidence, Node, Proposal, Span
+from implicata.rules.evidence import READER, WRITER, Atom, Choice, Evidence, Node, Proposal, Span
 from implicata.rules.parser import Source
 from implicata.rules.syntax import MAX_NESTING, Fact, Pattern, Predicate, Term
 
@@ -72,7 +72,9 @@ def _pattern(tree: Any, source: Source, depth: int) -> Pattern:
             return _pattern(arg, source, depth + 1)
         if arg.type == "SIGN":
             return 1 if arg == "+" else -1
-        return arg[1:-1] if arg.type == "STRING" else str(arg)
+        if arg.type == "STRING":
+            return arg[1:-1]
+        return arg.lower() if arg.lower() in (WRITER, READER) else str(arg)
 
     return Pattern(str(name), tuple(map(term, args)), source.at(name))
 

@@ -66,7 +66,7 @@ def documents(draw):
         if rng.random() < chance:
             left, choice = 1.0, []
             for name, *args in rng.sample(atoms, min(len(atoms), rng.randint(1, 2))):
-                score = round(left * rng.choice([0.4, 0.55, 0.65, 0.8, 0.9, 1]), 3)
+                score = round(left * rng.choice([0.4, 0.52, 0.6, 0.8, 0.9, 1]), 3)
                 choice.append(Proposal(Atom(name, tuple(args)), score))
                 left -= score
             choices.append(tuple(choice))

@@ -86,7 +86,7 @@ def test_an_unlisted_verb_gets_no_effect_unless_both_roles_have_evidence():
 
 
 def test_a_premise_is_not_deleted_to_dodge_an_expectation():
-    text = WRONG_GUESSES["unlisted verb"][0].replace("+, medics)", "+, medics) 0.55")
+    text = WRONG_GUESSES["unlisted verb"][0].replace("+, medics)", "+, medics) 0.53")
     assert "sentiment(writer, +, medics)" in accepted(reason(text))
 
 
@@ -191,5 +191,5 @@ def test_learning_lowers_the_weight_of_a_rule_that_the_labels_refute():
 
 
 def test_a_conflict_that_a_detector_declares_is_left_standing():
-    outcome = reason("judged(writer, +, tax) 0.6; judged(writer, -, tax) 0.6")
+    outcome = reason("judged(writer, +, tax) 0.52; judged(writer, -, tax) 0.52")
     assert attitudes(outcome) == {"tax": "±"}

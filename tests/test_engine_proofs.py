@@ -90,7 +90,7 @@ def test_why_not_names_a_rule_that_is_switched_off():
 
 
 def test_why_not_says_when_the_solver_overruled_a_premise():
-    outcome = reason(FELLING + REGRET.replace("-)", "-) 0.55") + "sentiment(writer, -, oak)")
+    outcome = reason(FELLING + REGRET.replace("-)", "-) 0.53") + "sentiment(writer, -, oak)")
     assert 'overruled: "alas" is negative' in str(outcome.why_not("writer", "negative", "fell"))
 
 

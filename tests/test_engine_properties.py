@@ -114,7 +114,7 @@ def test_the_solver_never_deletes_a_solid_premise(evidence):
     accepted = reasoner().reason(evidence).accepted
     for choice in evidence.choices:
         scores = [proposal.score for proposal in choice]
-        if sum(scores) >= 0.7 and max(scores) > 1 - sum(scores):
+        if sum(scores) >= 0.55 and max(scores) > 1 - sum(scores):
             assert sum(proposal in accepted for proposal in choice) == 1
 
 

@@ -154,6 +154,7 @@ def test_typed_facts_take_scores_alternatives_quotes_and_comments():
             Proposal(Atom("effect", ("cut down", 1)), 0.1),
         )
     ]
+    assert parse_fact("voice(cut, Writer)", PREDICATES) == ("voice", "cut", "writer")
     nested = 'believes(Zoë, +, sentiment("the mill", -, tax))'
     assert write_fact(parse_fact(nested, PREDICATES)) == nested
 
