@@ -22,7 +22,7 @@ import msgspec
 
 from implicata.files import open_bytes
 
-COMMAND = [sys.executable, "-c", "from implicata.cli import main; main()"]
+COMMAND = [sys.executable, "-m", "implicata"]
 READY = "main[aria-busy=false]"
 
 
@@ -53,6 +53,7 @@ def time_opening(report: Path, chromium: str) -> None:
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.set_default_timeout(300_000)
         meter = page.context.new_cdp_session(page)
         meter.send("Performance.enable")
         start = time.perf_counter()

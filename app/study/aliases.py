@@ -110,7 +110,7 @@ def read_aliases(path: Path, order: Order | None = None) -> Aliases:
 
 def _is_remark(row: Row) -> bool:
     cells = [_text(cell) for cell in row.fields.values()]
-    comment = bool(cells) and cells[0].startswith("#") and not _text(row.get("alias"))
+    comment = bool(cells) and cells[0].startswith("#") and sum(map(bool, cells)) == 1
     return comment or _text(row.get("same")) == UNDECIDED
 
 

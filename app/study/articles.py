@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -49,14 +48,16 @@ class Article:
         return next((label for label in labels if label != dates.UNDATED), dates.UNDATED)
 
     def claims(self, source: SourceKind, holder: str | None = None) -> dict[Offsets, list[Claim]]:
-        """The attitudes of one kind of source, by target. What people think of themselves is out."""
-        found: defaultdict[Offsets, list[Claim]] = defaultdict(list)
-        for claim in self.record.attitudes:
-            if claim.source.kind == source:
-                target, who = claim.target.offsets, self.named.get(claim.source.offsets)
-                if holder in (None, who) and (who is None or who != self.named.get(target)):
-                    found[target].append(claim)
-        return dict(found)
+        """One kind of source's attitudes toward each named mention, but not toward oneself."""
+        found: dict[Offsets, list[Claim]] = {}
+        named = self.named
+        for claim in [claim for claim in self.record.attitudes if claim.source.kind == source]:
+            target = claim.target.start, claim.target.end
+            if target in named:
+                who = named.get(claim.source.offsets)
+                if holder in (None, who) and who != named[target]:
+                    found.setdefault(target, []).append(claim)
+        return found
 
 
 def label(claims: Iterable[Claim]) -> Label:

@@ -57,7 +57,7 @@ def write_chart(path: Path, trend: Trend, cells: Sequence[Cell]) -> None:
 
 
 class Chart:
-    """Fixes the periods and each group's style, so that charts of the same trend agree."""
+    """Fixes the periods, the scale and each group's style, so that the charts of `cells` agree."""
 
     def __init__(self, trend: Trend, cells: Sequence[Cell]) -> None:
         self._trend = trend
@@ -70,6 +70,10 @@ class Chart:
         groups = [group for group in trend.groups if group in largest]
         self._styles = dict(zip(groups, _STYLES, strict=False))
         self._left_out = len(sizes) - len(groups)
+        self._reach = scale_for(self._drawn(cells))
+
+    def _drawn(self, cells: Sequence[Cell]) -> list[Cell]:
+        return [c for c in cells if c.group in self._styles and c.period in self._places]
 
     def svg(
         self,
@@ -79,13 +83,12 @@ class Chart:
         titled: bool = False,
         link: Callable[[Cell], str] | None = None,
     ) -> str:
-        """One panel for each entity and kind of source, all on one scale."""
-        drawn = [c for c in cells if c.group in self._styles and c.period in self._places]
+        """One panel for each entity and kind of source."""
         panels: dict[str, list[Cell]] = {self._title(cell): [] for cell in cells}
-        for cell in drawn:
+        for cell in self._drawn(cells):
             if cell.articles:
                 panels[self._title(cell)].append(cell)
-        reach, step = scale_for(drawn), (width - _LEFT - _RIGHT) / max(len(self._places), 1)
+        reach, step = self._reach, (width - _LEFT - _RIGHT) / max(len(self._places), 1)
         keys = [(" / ".join(group), style) for group, style in self._styles.items() if group]
         across = (width - _LEFT) // _KEY_WIDTH
         top = 20 * ceil(len(keys) / across) + (_ABOVE if titled else 0) + 14

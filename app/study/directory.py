@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
 from difflib import get_close_matches
+from unicodedata import normalize
 
 from implicata.results import Entity
 from implicata.study.aliases import Alias, Aliases
@@ -31,8 +32,11 @@ class Directory:
         self._known = {kb_id: name for kb_id, (name, _) in known.items()}
         self._asked: dict[str, str] = {}
         """Descriptions that the user has asked about, such as "the police"."""
+        self._endings = {end for row in aliases.rows if row.same for end in _endings(row.alias)}
+        """Most mentions can be told from every alias by their last letters, which is quick."""
         self._settled: dict[str, str] = {}
         """Names that mean the same in every article."""
+        self._exclusions = [row for rows in aliases.apart.values() for row in rows if row.alias]
         self._aliases_of: defaultdict[str, list[str]] = defaultdict(list)
         for key, rows in aliases.same.items():
             self._aliases_of[rows[0].entity].append(key)
@@ -58,7 +62,10 @@ class Directory:
         if len(meant) > 1:
             choices = ", ".join(map(repr, meant))
             raise StudyError(f"{asked!r} may be any of {choices}; name one of them")
-        return meant[0] if meant else self._asked.setdefault(key, printable(asked))
+        if meant:
+            return meant[0]
+        self._endings |= _endings(asked)
+        return self._asked.setdefault(key, printable(asked))
 
     def unknown(self, name: str) -> StudyError | None:
         """The error for a name that has turned up nowhere, unless the corpus has it elsewhere."""
@@ -82,17 +89,17 @@ class Directory:
 
     def name_mentions(self, record: Record, day: date | None) -> dict[Offsets, str]:
         """In the order of the text. Mentions of what has no name are left out."""
-        names: dict[int | None, str] = {}
-        for entity in record.entities:
-            settled = None if entity.kb_id else self._settled.get(entity.name)
-            names[entity.id] = settled or self._name_entity(entity, record, day)
-        if self.aliases.same or self._asked:
+        settled = self._settled.get
+        names: dict[int | None, str] = {
+            e.id: (not e.kb_id and settled(e.name)) or self._name_entity(e, record, day)
+            for e in record.entities
+        }
+        if self._endings:
             self._name_descriptions(record, day, names)
         named = {(m.start, m.end): names[m.entity] for m in record.mentions if m.entity in names}
-        for name in {*named.values()} if self.aliases.apart else ():
-            for row in self.aliases.apart.get(name_key(name), ()):
-                if row.holds_on(day):
-                    _strike_out(row, record.text, named)
+        for row in self._exclusions:
+            if row.holds_on(day) and row.entity in names.values():
+                _strike_out(row, record.text, named)
         return named
 
     def _name_entity(self, entity: Entity, record: Record, day: date | None) -> str:
@@ -134,8 +141,8 @@ class Directory:
         self, record: Record, day: date | None, names: dict[int | None, str]
     ) -> None:
         """A role such as "the mayor" gets its alias only where the article leaves it unnamed."""
-        listed, asked = self.aliases.same, self._asked
-        for mention in record.mentions:
+        listed, asked, endings = self.aliases.same, self._asked, self._endings
+        for mention in [m for m in record.mentions if m.text[-2:].casefold() in endings]:
             if mention.entity in names or mention.form == "pronoun":
                 continue
             key = name_key(mention.text)
@@ -149,18 +156,29 @@ class Directory:
                 names[mention.entity] = name
 
 
+def _endings(alias: str) -> set[str]:
+    spellings = (normalize(form, alias.strip()) for form in ("NFC", "NFD"))
+    return {text[-2:].casefold() for text in (*spellings, name_key(alias)) if text}
+
+
 def _describes(row: Alias, mention: Mention, text: str) -> bool:
-    """The nickname Bill is not "the bill", and "the mayor" is not "the mayor of Lyon"."""
-    is_name = row.alias[0].isupper() and not row.alias.casefold().startswith("the ")
+    """Bill is not "the bill". "The mayor" is not in "ran for mayor" or "the mayor of Lyon"."""
+    if _QUALIFIED.match(text, mention.end):
+        return False
+    if row.alias.casefold().startswith("the "):
+        return mention.text.casefold().startswith("the") or not mention.text.islower()
     is_common_noun = mention.form == "description" and mention.text.split()[-1].islower()
-    return not (is_name and is_common_noun) and not _QUALIFIED.match(text, mention.end)
+    return not (row.alias[0].isupper() and is_common_noun)
 
 
 def _strike_out(row: Alias, text: str, named: dict[Offsets, str]) -> None:
     """Drops the entity's mentions that lie within a phrase which is not the same as it."""
     if {*name_key(row.alias).split()} <= {*name_key(row.entity).split()}:
         return
-    phrase = r"\s+".join(map(re.escape, row.alias.split()))
+    words, folded = row.alias.split(), text.casefold()
+    if not all(word.casefold() in folded for word in words):
+        return
+    phrase = r"\s+".join(map(re.escape, words))
     for match in re.finditer(rf"(?<!\w){phrase}(?!\w)", text, re.I):
         for start, end in [span for span, name in named.items() if name == row.entity]:
             if match.start() < end <= match.end():

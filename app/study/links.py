@@ -38,8 +38,9 @@ class Links:
         self._bearers: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._join_full_names()
         self.bearer = cache(self._bearer)
+        self.bearers = cache(self._bearers_of)
 
-    def bearers(self, key: str) -> list[tuple[str, int]]:
+    def _bearers_of(self, key: str) -> list[tuple[str, int]]:
         """The people whose surname this is, if the corpus uses it as one, commonest first."""
         found = _ranked(self._bearers[key]) if key in self._bearers else []
         is_surname = self.as_person[key] * _LEAD >= self.articles[key]

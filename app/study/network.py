@@ -79,10 +79,9 @@ def network(
 def _pairs(article: Article) -> dict[tuple[str, str], list[Label]]:
     held: defaultdict[tuple[str, str, Offsets], list[Claim]] = defaultdict(list)
     for offsets, claims in article.claims("entity").items():
-        if target := article.named.get(offsets):
-            for claim in claims:
-                if holder := article.named.get(claim.source.offsets):
-                    held[holder, target, offsets].append(claim)
+        for claim in claims:
+            if holder := article.named.get(claim.source.offsets):
+                held[holder, article.named[offsets], offsets].append(claim)
     pairs: defaultdict[tuple[str, str], list[Label]] = defaultdict(list)
     for (holder, target, _), claims in held.items():
         pairs[holder, target].append(label(claims))

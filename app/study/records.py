@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
+from io import BufferedReader, RawIOBase
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar, cast
 
 import msgspec
 from msgspec import Raw, Struct
@@ -12,12 +14,13 @@ from msgspec import Raw, Struct
 from implicata.engine.proof import Proof
 from implicata.files import is_stream, open_bytes
 from implicata.results import FORMAT, Entity, SourceKind
-from implicata.rules.evidence import Polarity
+from implicata.rules.evidence import Basis, Polarity
 from implicata.study.errors import StudyError
 
 Offsets: TypeAlias = tuple[int, int]
 
 _BUFFER = 1 << 20
+_BEFORE_MENTIONS = (b',"reason":null,"truncated":false', b',"reason":null,"truncated":true')
 _REMEDY = "give the JSON Lines that `implicata analyze -o FILE.jsonl` writes"
 
 
@@ -26,7 +29,7 @@ class Mention(Struct, gc=False):
     start: int
     end: int
     entity: int | None = None
-    form: str = "description"
+    form: Literal["name", "pronoun", "role", "description"] = "description"
 
 
 class Party(Struct, gc=False):
@@ -48,7 +51,7 @@ class Claim(Struct, gc=False):
     target: Party
     polarity: Polarity
     score: float
-    basis: str
+    basis: Basis
     proof: Raw = Raw(b"null")
 
     def read_proof(self) -> Proof | None:
@@ -60,7 +63,7 @@ class Heading(Struct, gc=False):
     format: int
     status: str
     id: Any = None
-    meta: dict[str, Any] = {}  # noqa: RUF012 - msgspec copies it
+    meta: dict[str, Any] = {}
     entities: tuple[Entity, ...] = ()
 
 
@@ -80,7 +83,7 @@ def read_results(path: Path, part: type[Part]) -> Iterator[tuple[int, Part]]:
         if line.isspace():
             continue
         try:
-            row = decode(line.removeprefix(b"\xef\xbb\xbf"))
+            row = decode(line if part is Record else _without_spans(line))
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             cut = number > 1 and not line.endswith(b"\n")
             remedy = "finish the run with `analyze --resume`" if cut else _REMEDY
@@ -90,12 +93,26 @@ def read_results(path: Path, part: type[Part]) -> Iterator[tuple[int, Part]]:
         yield number, row
 
 
+def _without_spans(line: bytes) -> bytes:
+    """Cutting out mentions, events and attitudes is quicker than skipping them as JSON.
+
+    Only a line in the order that `analyze` writes is cut. Within a string, a quotation mark
+    is escaped, so no text can imitate these keys.
+    """
+    mentions = line.find(b',"mentions":[')
+    entities = line.find(b'],"entities":[', mentions)
+    events = line.find(b'],"events":[', entities)
+    if not (0 < mentions < entities < events and line.endswith(_BEFORE_MENTIONS, 0, mentions)):
+        return line
+    return b"".join((line[:mentions], line[entities + 1 : events + 1], b"}"))
+
+
 def _lines(path: Path) -> Iterator[bytes]:
     if is_stream(path) and not path.is_dir():
         raise StudyError(f"{path}: results are read more than once; save them to a file first")
-    with open_bytes(path) as file:
+    # A line is some 100 kB long, which the usual buffer would gather in many small pieces.
+    with open_bytes(path) as file, BufferedReader(cast("RawIOBase", file), _BUFFER) as lines:
         try:
-            while lines := file.readlines(_BUFFER):
-                yield from lines
+            yield from (line.removeprefix(BOM_UTF8) for line in lines)
         except Exception as error:  # each decompressor has errors of its own
             raise StudyError(f"{path}: cannot unpack it ({error}); copy it again") from error

@@ -62,7 +62,7 @@ def write_report(path: Path, study: Study, layout: Layout) -> None:
     )
     if len(found.periods(found.unit)) * len(found.groups) * len(profiles) * 3 > MAX_CELLS:
         raise StudyError(
-            f"a report holds {MAX_CELLS:,} cells; take a longer --period, or fewer groups or entities"
+            f"a report holds {MAX_CELLS:,} cells; take a longer --period, or fewer groups"
         )
     edges = _edges(network(study, types=layout.types).edges, found.entities)
     texts = _texts_to_include(study, found, layout)
@@ -173,7 +173,7 @@ def _entity_blocks(found: Trend, texts: set[int]) -> Iterator[dict[str, Any]]:
     """For each kind of source: the cells with their totals, the chart, and each article's tally."""
     groups = {group: place for place, group in enumerate(found.groups) if group}
     detailed = found.cells()
-    chart = Chart(found, detailed)
+    charts = {kind: Chart(found, [c for c in detailed if c.source == kind]) for kind in SOURCES}
     totals = found.cells("all") + found.cells(grouped=False) + found.cells("all", grouped=False)
     cells: defaultdict[tuple[str, str], list[Cell]] = defaultdict(list)
     figures: defaultdict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
@@ -198,7 +198,7 @@ def _entity_blocks(found: Trend, texts: set[int]) -> Iterator[dict[str, Any]]:
             source: {
                 "cells": figures[entity, source],
                 "rows": rows[entity, source],
-                "chart": chart.svg(cells[entity, source], width=800, link=link),
+                "chart": charts[source].svg(cells[entity, source], width=800, link=link),
             }
             for source in SOURCES
         }

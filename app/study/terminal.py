@@ -65,7 +65,7 @@ def passage_text(passage: Passage, proofs: bool) -> str:
     ]
     for claim in passage.claims:
         stance = "torn about" if claim.polarity == "conflict" else f"{claim.polarity} toward"
-        facts = f"{claim.score:.2f}, {printable(claim.basis)}"
+        facts = f"{claim.score:.2f}, {claim.basis}"
         lines.append(f"  {passage.holder(claim)} is {stance} {passage.entity} ({facts})")
         if proofs:
             proof = claim.read_proof() or "no proof was stored; analyse without --no-proofs"

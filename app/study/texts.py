@@ -4,12 +4,32 @@ from __future__ import annotations
 
 from typing import Any
 
+import msgspec
+
 from implicata.study.articles import SOURCES, Article, label
 from implicata.study.fields import NONE, cell, values
 from implicata.study.names import printable
+from implicata.study.records import Claim
 from implicata.study.sentences import sentence_starts
 
 _TITLE, _FIELD = 160, 60
+
+
+class _Step(msgspec.Struct, omit_defaults=True, gc=False):
+    """What the page shows of a proof. The offsets of its cues would only swell the file."""
+
+    claim: str
+    score: float | None = None
+    rule: str = ""
+    reason: str = ""
+    premises: tuple[_Step, ...] = ()
+
+
+_decode_proof = msgspec.json.Decoder(_Step | None).decode
+
+
+def _shown(claim: Claim) -> dict[str, Any]:
+    return msgspec.structs.asdict(claim) | {"proof": _decode_proof(claim.proof)}
 
 
 def listed(article: Article) -> dict[str, Any]:
@@ -37,7 +57,6 @@ def marked(article: Article) -> dict[str, Any]:
         source: [
             (*offsets, label(claims), [places[id(claim)] for claim in claims])
             for offsets, claims in article.claims(source).items()
-            if offsets in named
         ]
         for source in SOURCES
     }
@@ -45,6 +64,6 @@ def marked(article: Article) -> dict[str, Any]:
         "text": record.text,
         "sentences": sentence_starts(record),
         "named": [(*offsets, name) for offsets, name in named.items()],
-        "attitudes": record.attitudes,
+        "attitudes": [_shown(claim) for claim in record.attitudes],
         "counted": counted,
     }

@@ -1,4 +1,4 @@
-"""Net sentiment by entity, kind of source, group and period. A cell without articles stays empty."""
+"""Net sentiment by entity, source, group and period. A cell without articles stays empty."""
 
 from __future__ import annotations
 
@@ -150,7 +150,7 @@ def trend(
 
 
 def scale_for(cells: Sequence[Cell]) -> float:
-    """How far an axis reaches either side of zero. A few wild thin cells do not flatten the rest."""
+    """How far an axis reaches from zero. A few wild thin cells do not flatten the rest."""
     solid = [abs(x) for c in cells if not c.thin for x in (c.net, c.low, c.high) if x is not None]
     nets = sorted(abs(cell.net) for cell in cells if cell.net is not None)
     needed = max([*solid, *nets[: ceil(len(nets) * 0.9)]], default=0)

@@ -47,8 +47,8 @@ async function trendsView(index, query) {
   return [
     heading("Trends", `Net sentiment in ${count(index.articles, "article")}`, span, ".", filters),
     sourceSwitcher("trends", query),
-    await paged(index.entities.map((profile, i) => [profile, i]), 12, (pair) => card(...pair)),
-    h("p.note", {}, chartKey(index)),
+    h("p.note.key", {}, chartKey(index)),
+    await paged(index.entities.map((profile, i) => [profile, i]), 6, (pair) => card(...pair)),
     index.notes.map((note) => h("p.note", {}, note)),
   ];
 }
