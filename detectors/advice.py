@@ -51,16 +51,3 @@ def read_excess(reading: Reading, cue: Match) -> Opinion | None:
     targets = roles.spread(reading, roles.subject(reading, quality))
     targets = [options for options in targets if not reading.has("anaphor", options[0][0])]
     return compose(reading, Match(entry, [cue.head, quality], quality), "excess", None, targets)
-
-
-def read_prohibition(reading: Reading, event: Event) -> Opinion | None:
-    """Whoever says "Don't sell the park" is against selling it."""
-    verb, denial = event.word, event.negation
-    if not denial or verb.tag != "VB" or verb.dep not in ("ROOT", "ccomp") or event.agent:
-        return None
-    if roles.is_infinitive(verb) or not (cue := reading.covering("negator", denial.word)):
-        return None
-    entry = replace(cue.entry, sign=-1, score=0.5, intensity=0.5, frames=frozenset({"comments"}))
-    event.negation, event.doubt = None, Doubt(denial.word, "only warned against")
-    match = Match(entry, [denial.word, verb], verb)
-    return compose(reading, match, "prohibition", None, [[(verb, roles.SURE)]])

@@ -84,7 +84,7 @@ def _labelling_verb(reading: Reading, phrase: Word) -> Word | None:
 
 def _in_passing(reading: Reading, word: Word, phrase: Word) -> Judged:
     construction, head = "judging noun" if word is phrase else "attributive", phrase.head
-    if phrase.pos not in _NOMINAL:
+    if phrase.pos not in _NOMINAL or reading.covering("nobody", phrase):
         return Judged(construction, [])
     if reading.has("act", phrase) and head.lower == "in" and head.i < head.head.i:
         return Judged("judged clause", clauses.statements(reading, roles.clause_of(head)))

@@ -9,6 +9,7 @@ from implicata.detectors.negation import doubt
 from implicata.detectors.opinions import Opinion, can_hold, compose
 from implicata.detectors.reading import REACH, Options, Reading
 from implicata.detectors.words import Word
+from implicata.lexicons.effects import load_effects
 
 _NOT_TARGETS = ("DATE", "TIME", "MONEY", "PERCENT", "CARDINAL")
 _VAGUE = ("in", "on", "to", "by")
@@ -30,7 +31,7 @@ def read_feeling(reading: Reading, match: Match, events: dict[Word, Event]) -> O
             earlier = clauses.previous(reading, word)
             targets = clauses.statements(reading, earlier, 0.75) if earlier in events else []
     else:
-        construction, (holders, targets) = "feeling noun", _of_noun(reading, match)
+        construction, holders, targets = _of_noun(reading, match)
     if "person" in entry.frames and not _is_speech_act(reading, holders, targets):
         return None
     targets = [found for options in targets for found in _resolve(reading, options, word, events)]
@@ -130,6 +131,8 @@ def _complements(reading: Reading, match: Match, verb: Word) -> list[Options]:
         found = _all(reading, [(roles.core(reading, thing), roles.SURE)])
         return found + _reasons(reading, word, thing)
     clause = clause or clauses.subordinate(verb, "because", "when", "after")
+    if not clause and word.pos == "VERB" and (quoted := word.child("ccomp")):
+        return clauses.statements(reading, quoted, 0.7)
     return clauses.statements(reading, clause) if clause else []
 
 
@@ -156,31 +159,40 @@ def _stirred(reading: Reading, match: Match) -> tuple[Options, list[Options]]:
     return holders, _all(reading, cause)
 
 
-def _of_noun(reading: Reading, match: Match) -> tuple[Options, list[Options]]:
+def _of_noun(reading: Reading, match: Match) -> tuple[str, Options, list[Options]]:
     noun, head = match.head, match.head.head
-    holders = roles.owner(reading, noun)
-    origin = roles.preposition_object(noun, "from", "among")
-    of = roles.preposition_object(noun, "of")
-    if noun.dep == "pobj" and head.lower == "to" and (holders or of) and head.i < head.head.i:
+    owner, of = roles.owner(reading, noun), roles.preposition_object(noun, "of")
+    if reading.animate(noun) and load_effects().classes(noun.lemma)[:1] == ("person",):
+        # "Her critics" are against her.
+        named = roles.subject(reading, noun) if noun.dep == "attr" else []
+        named = named or [(head if noun.dep == "appos" else noun, roles.SURE)]
+        return "partisan", named, _all(reading, [(of, roles.SURE)] if of else owner)
+    if noun.dep == "pobj" and head.lower == "to" and head.i < head.head.i and (owner or of):
         # "To her delight, ..." is about the whole clause.
-        holders = holders or [(of, roles.LIKELY)] if of else holders
-        return holders, clauses.statements(reading, roles.clause_of(head))
-    relative = noun.child("relcl")
-    verb = head if noun.dep == "dobj" else relative if relative else noun
-    shown = reading.has("displaying", verb)
-    targets = _complements(reading, match, verb if shown else noun)
-    origin = origin or (roles.preposition_object(head, "from") if noun.dep == "dobj" else None)
-    if origin and not holders:
-        holders = [(roles.core(reading, origin), roles.LIKELY)]
-    if not holders and shown:
-        holders = roles.agent(reading, verb)
-    elif not holders and noun.dep == "pobj" and head.lower == "in" and not noun.child("det"):
-        holders = roles.subject(reading, head.head) if roles.is_verb(head.head) else []
-    elif not targets and noun.dep == "dobj" and holders:
+        holders = owner or [(of or noun, roles.LIKELY)]
+        return "feeling about a clause", holders, clauses.statements(reading, roles.clause_of(head))
+    verbs = (noun.child("relcl"), head if noun.dep == "dobj" else None)
+    shown = next((verb for verb in verbs if verb and reading.has("displaying", verb)), None)
+    defined = head if noun.dep == "nsubj" and head.lemma == "be" else None
+    targets = _complements(reading, match, shown or defined or noun)
+    holders = owner or _holder_of_noun(reading, noun, shown)
+    if holders and not (targets or shown or owner) and noun.dep == "dobj":
         # In "the plan drew praise from nurses" the subject is the target.
-        targets = _all(reading, [(w, 0.85) for w, _ in roles.agent(reading, head)[:1]])
-    held = {option[0] for option in holders}
-    return holders, [options for options in targets if options[0][0] not in held]
+        targets = _all(reading, [(word, 0.85) for word, _ in roles.agent(reading, head)[:1]])
+    held = {word for word, _ in holders}
+    return "feeling noun", holders, [options for options in targets if options[0][0] not in held]
+
+
+def _holder_of_noun(reading: Reading, noun: Word, shown: Word | None) -> Options:
+    head = noun.head
+    origin = roles.preposition_object(noun, "from", "among")
+    if origin := origin or (roles.preposition_object(head, "from") if noun.dep == "dobj" else None):
+        return [(roles.core(reading, origin), roles.LIKELY)]
+    if shown:
+        return roles.agent(reading, shown)
+    # Whoever marches "in support of" a cause supports it.
+    manner = noun.dep == "pobj" and head.lower in ("in", "with") and roles.is_verb(head.head)
+    return [(word, 0.85) for word, _ in roles.subject(reading, head.head)] if manner else []
 
 
 def _resolve(

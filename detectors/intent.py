@@ -10,6 +10,9 @@ from implicata.detectors.reading import REACH, Options, Reading
 from implicata.detectors.words import Word
 from implicata.rules.evidence import Node
 
+_ROUTINE = 0.45
+"""Below this strength an act is as likely to be a chore as a favour or an injury."""
+
 
 def propose_intent(reading: Reading, events: dict[Word, Event]) -> None:
     above = influencers_above(events)
@@ -94,6 +97,7 @@ def intent_features(
         "strength of effect": act.strength,
         "intent to harm": act.bad > act.good,
         "intent toward a person": bool(act.theme) and reading.animate(act.theme[0][0]),
+        "habit": word.tag in ("VBP", "VBZ"),
         "intent in a noun": word.pos == "NOUN",
         "intent in a loaded verb": reading.has("connotation", act.word),
     }
@@ -107,7 +111,8 @@ def intent_features(
             features["refusal"], reason, words = 1, "a refusal or an obstruction", link.words
         elif "purpose" in link.entry.frames:
             features["planned"], reason, words = 1, "tried or planned", link.words
-    return features, reason, words
+    purposeful = features.keys() & {"stated purpose", "aim", "refusal", "planned"}
+    return (features if purposeful or act.strength >= _ROUTINE else {}), reason, words
 
 
 def _innermost(event: Event, events: dict[Word, Event]) -> Event | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from implicata.detectors import roles
-from implicata.detectors.confidence import FLOOR, confidence
+from implicata.detectors.confidence import confidence
 from implicata.detectors.connotations import Connotation
 from implicata.detectors.events import Event
 from implicata.detectors.opinions import Opinion
@@ -29,7 +29,7 @@ def propose_irony(
     events: dict[Word, Event],
     connotations: dict[Word, Connotation],
 ) -> None:
-    praise = [o for o in opinions if o.sign > 0 and o.score >= FLOOR and _is_own(reading, o)]
+    praise = [o for o in opinions if o.sign > 0 and o.score >= _LEAST and _is_own(reading, o)]
     if not praise:
         return
     values = {word: connotation.sign for word, connotation in connotations.items()}
@@ -55,6 +55,9 @@ def propose_irony(
         cue = reading.cue(*clash.words)
         reason = f'"{word.text}" is praise, which clashes with "{cue.text}"'
         reading.propose("irony", ("ironic", opinion.node(reading)), score, reason, cue)
+        if score >= 0.5:
+            # The clash also shows that the word is meant as a judgement.
+            opinion.features["ironic praise"] = 1
         if score >= 0.5 and all(clash.words[0] is not t[0][0] for t in opinion.targets):
             opinion.targets = [*opinion.targets, [(clash.words[0], score)]]
 

@@ -13,6 +13,7 @@ from implicata.detectors.opinions import Opinion, compose
 from implicata.detectors.reading import Options, Reading
 from implicata.detectors.words import Word
 
+_IN_PASSING = {"attributive", "judging noun", "possessed quality", "exclamation"}
 _PREDICATES = ("attr", "acomp", "oprd", "dobj", "pobj", "ccomp")
 
 
@@ -55,9 +56,9 @@ def read_judgement(reading: Reading, match: Match) -> Iterator[Opinion]:
 def read_accusation(reading: Reading, match: Match) -> Iterator[Opinion]:
     """To name a fraud is to report; to say that something is a fraud is to judge it."""
     word, entry = match.head, match.entry
-    if entry.sign < 0 and entry.pos != "verb" and not reading.covering("sentiment", word):
+    if entry.sign < 0 and not roles.is_verb(word) and not reading.covering("sentiment", word):
         for opinion in read_judgement(reading, match) if word.dep in _PREDICATES else ():
-            if not opinion.features.keys() & {"attributive", "judging noun", "exclamation"}:
+            if not opinion.features.keys() & _IN_PASSING:
                 opinion.features["by connotation"] = 1
                 yield opinion
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from implicata.detectors.advice import read_excess, read_obligation, read_prohibition
+from implicata.detectors.advice import read_excess, read_obligation
 from implicata.detectors.affixes import Affixes
 from implicata.detectors.confidence import FLOOR
 from implicata.detectors.connotations import (
@@ -23,7 +23,7 @@ from implicata.detectors.matching import Match, Matcher
 from implicata.detectors.opinions import Opinion, propose_opinion
 from implicata.detectors.reading import Reading
 from implicata.detectors.scene import Detector, Scene
-from implicata.detectors.tellings import read_tellings
+from implicata.detectors.tellings import read_authorship, read_opposition, read_tellings
 from implicata.detectors.words import Word
 from implicata.lexicons.lexicon import Lexicon
 from implicata.rules.evidence import Choice
@@ -98,7 +98,8 @@ def _opinions(reading: Reading, events: dict[Word, Event]) -> Iterator[Opinion]:
     for match in reading.matches["connotation"].values():
         found += read_accusation(reading, match)
     found += (read_obligation(reading, c, events) for c in reading.matches["obligation"].values())
-    found += (read_prohibition(reading, event) for event in events.values())
+    found += [read_authorship(reading, opinion, events) for opinion in found if opinion]
+    found += (read_opposition(reading, cue) for cue in reading.matches["opposition"].values())
     found += read_tellings(reading, events)
     found += (read_excess(reading, cue) for cue in reading.matches["excess"].values())
     return filter(None, found)

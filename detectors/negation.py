@@ -106,10 +106,13 @@ def doubt(reading: Reading, word: Word) -> Doubt | None:
             governor = head.head if head.dep == "prep" else head
             wish = reading.matches["sentiment"].get(governor)
             if wish and "wants" in wish.entry.frames and governor.i < word.i:
+                # "Warned that it is unsafe" does claim it.
+                if word.dep == "ccomp" and word.tag in ("VBZ", "VBD") and wish.entry.sign < 0:
+                    return None
                 return Doubt(governor, "only wished for or feared")
             if word.dep in ("ccomp", "pcomp", "xcomp") and reading.has("irrealis", governor):
                 return Doubt(governor, "only doubted or imagined")
-        if word.dep not in _INHERITS or word.dep == "conj" and word.child("nsubj", "nsubjpass"):
+        if word.dep not in _INHERITS or (word.dep == "conj" and word.child("nsubj", "nsubjpass")):
             return None
         if word.dep == "ccomp" and word.i < head.i:
             return None

@@ -97,6 +97,7 @@ def setting(reading: Reading, match: Match, holders: Options | None, target: Wor
     if holders is None:
         present["praise"] = match.entry.sign > 0 and match.entry.kind != "cue"
         present["indefinite target"] = vague
+        present["target is one's own"] = article is not None and reading.has("own", article)
         present["comparative"] = word.tag in ("JJR", "RBR")
     elif holders:
         holder = reading.scene.mentions.get(holders[0][0])
@@ -111,6 +112,7 @@ def _voice(reading: Reading, word: Word) -> Features:
     if reading.scene.voice(word) == WRITER:
         return {
             "writer": 1,
+            "writer who reports nothing": not reading.matches["report"],
             "writer in a report": reading.register.reporting(word),
             "writer in an argument": reading.register.arguing(word),
         }

@@ -88,9 +88,10 @@ class Reading:
         mention = self.scene.mentions.get(word)
         if mention is None or mention.animate:
             return mention is not None
+        classes = load_effects().classes(word.lemma)
         if word.pos == "PROPN":
-            return mention.type == "other" and word.dep == "nsubj" and not word.child("det")
-        return word.pos == "NOUN" and load_effects().classes(word.lemma)[:1] == ("person",)
+            return mention.type == "other" and word.dep == "nsubj" and not classes
+        return word.pos == "NOUN" and classes[:1] == ("person",)
 
     def entity(self, word: Word) -> int | None:
         mention = self.scene.mentions.get(word)

@@ -33,7 +33,9 @@ class Register:
     def arguing(self, word: Word) -> float:
         """From 0 to 1, by the writer's own remarks in the other sentences."""
         others = [at for at in self._window(word) if at != word.sentence]
-        return sum(min(self._remarks[at], 2) for at in others) / (2 * len(others) or 1)
+        near = sum(min(self._remarks[at], 2) for at in others) / (2 * len(others) or 1)
+        # An opinion piece argues throughout, also where it pauses to give the facts.
+        return max(near, (len(self._remarks) - (word.sentence in self._remarks)) / self._count)
 
     def _window(self, word: Word) -> range:
         return range(max(word.sentence - _WINDOW, 0), min(word.sentence + _WINDOW + 1, self._count))

@@ -41,7 +41,7 @@ def preposition_object(word: Word, *prepositions: str) -> Word | None:
 
 def is_passive(verb: Word) -> bool:
     for _ in range(REACH):
-        if verb.tag not in ("VBN", "VBD") or verb.child("dobj") and not verb.child("auxpass"):
+        if verb.tag not in ("VBN", "VBD") or (verb.child("dobj") and not verb.child("auxpass")):
             return False
         if verb.child("auxpass", "nsubjpass", "agent"):
             return True
@@ -57,7 +57,7 @@ def copula(word: Word) -> Word:
     """The verb that links a predicate adjective or noun to its subject, or else the word."""
     member = word
     for _ in range(REACH):
-        if member.dep != "conj" or is_verb(member.head) and member.head.dep != "acomp":
+        if member.dep != "conj" or (is_verb(member.head) and member.head.dep != "acomp"):
             break
         member = member.head
     return member.head if member.dep in ("acomp", "attr") else word
@@ -66,7 +66,7 @@ def copula(word: Word) -> Word:
 def core(reading: Reading, word: Word) -> Word:
     """What a phrase is really about: "who" is its antecedent, and "dozens of cats" are cats."""
     if word.tag in _RELATIVE or word.lower == "that":
-        clause = next((w for w in islice(word.ancestors(), 4) if w.dep == "relcl"), None)
+        clause = next((w for w in islice(word.ancestors(), 4) if w.dep in ("relcl", "acl")), None)
         word = clause.head if clause else word
     if word.tag == "CD" or reading.has("portion", word) or word.lemma.endswith("ful"):
         return preposition_object(word, "of") or word
@@ -208,7 +208,7 @@ def theme(reading: Reading, verb: Word, match: Match | None = None) -> Options:
         return [] if found.entity_type in _MEASURES else [(found, SURE)]
     if verb.dep == "relcl" and not is_infinitive(verb) and not verb.child("ccomp", "xcomp"):
         doer = _own_subject(verb)
-        gap = not any(w.tag == "WRB" or w.dep == "prep" and w.i < verb.i for w in verb.children)
+        gap = not any(w.tag == "WRB" or (w.dep == "prep" and w.i < verb.i) for w in verb.children)
         if doer and gap and core(reading, doer) is not verb.head:
             return [(verb.head, LIKELY)]
     # In "love and protect the river" the two verbs share an object.

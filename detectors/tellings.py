@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from implicata.detectors import roles
 from implicata.detectors.events import Event, value_of
 from implicata.detectors.matching import Match
-from implicata.detectors.opinions import Opinion, setting
+from implicata.detectors.negation import doubt, negation
+from implicata.detectors.opinions import Opinion, compose, setting
 from implicata.detectors.reading import Reading
 from implicata.detectors.words import Word
 from implicata.lexicons.entries import ANY, Entry
@@ -56,3 +58,51 @@ def _telling(reading: Reading, event: Event) -> Opinion | None:
     features["telling of a person's act"] = reading.animate(doer)
     reason = f'"{word.text}" tells of {reason}'
     return Opinion(match, sign, 0.5, features, None, [[(word, roles.SURE)]], reason, "t")
+
+
+def read_authorship(
+    reading: Reading, opinion: Opinion, events: dict[Word, Event]
+) -> Opinion | None:
+    """Whoever makes "a reckless threat", or whose threat it is, is judged with it."""
+    if not opinion.features.keys() & {"attributive", "judging noun"}:
+        return None
+    thing = opinion.targets[0][0][0]
+    verb = thing.head if thing.dep == "dobj" else None
+    if reading.animate(thing) or (verb in events and verb and events[verb].sign):
+        return None
+    owner = roles.owner(reading, thing)
+    authors = owner or (roles.agent(reading, verb) if verb else [])
+    if not authors or reading.has("author", authors[0][0]):
+        return None
+    construction = "owner of what is judged" if owner else "doer of what is judged"
+    if not owner and verb and (negation(reading, verb) or verb.lemma == "have"):
+        return None
+    if (
+        not owner
+        and verb
+        and any(reading.has(n, verb) for n in ("sentiment", "perceiving", "labelling"))
+    ):
+        return None
+    targets = [authors] if owner or not verb else [[(verb, roles.SURE)], authors]
+    features = {
+        **opinion.features,
+        construction: 1,
+        "author is a person": reading.animate(authors[0][0]),
+    }
+    return replace(opinion, features=features, targets=targets, facet="a")
+
+
+def read_opposition(reading: Reading, cue: Match) -> Opinion | None:
+    """Whoever acts or speaks "against" something is against it."""
+    link = cue.head
+    act, thing = link.head, link.child("pobj", "pcomp")
+    governing = act.head if act.dep == "dobj" else act
+    if not thing or reading.has("sentiment", act) or reading.covering("sentiment", link):
+        return None
+    owner = roles.owner(reading, act) if act.pos == "NOUN" else []
+    holders = owner or (roles.agent(reading, governing) if roles.is_verb(governing) else [])
+    if not holders or doubt(reading, governing) or negation(reading, governing):
+        return None
+    entry = replace(cue.entry, sign=-1, score=0.5, intensity=0.5)
+    targets = roles.spread(reading, [(roles.core(reading, thing), roles.SURE)])
+    return compose(reading, replace(cue, entry=entry), "acting against", holders, targets)

@@ -27,7 +27,7 @@ FRAMES: Final[dict[str, tuple[str, ...]]] = {
         *("intensifier", "downtoner", "excess", "sarcasm", "mishap"),
         *("act", "portion", "carrier", "expression"),
         *("labelling", "displaying", "perceiving"),
-        *("about", "reason", "author", "own", "anaphor", "report", "editorial"),
+        *("about", "opposition", "reason", "author", "own", "anaphor", "report", "editorial"),
     ),
 }
 
