@@ -77,7 +77,7 @@ class Source:
             found = "the text ends too soon"
         wanted = sorted(
             _TOKEN_NAMES.get(name) or repr(_lark().get_terminal(name).pattern.value)
-            for name in error.interactive_parser.accepts()
+            for name in error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
         )
         return place.error(f"{found}; write {' or '.join(wanted)}")
 
