@@ -101,7 +101,8 @@ def test_devanagari_names_keep_their_vowel_signs(named):
     "saved",
     [
         "entity\talias\tfrom\nAda Okafor\tthe mayor\t2019-03-25\n",
-        "\ufeffWho is who\r\n\r\n Entity ;ALIAS;Start date\r\n;;\r\nAda Okafor;the mayor;25.03.2019\r\n",
+        "\ufeffWho is who\r\n\r\n Entity ;ALIAS;Start date\r\n;;\r\n"
+        "Ada Okafor;the mayor;25.03.2019\r\n",
         'alias,entity,since,remarks\n# ours\n"the mayor",Ada Okafor,"March 25, 2019",elected\n',
     ],
 )

@@ -56,7 +56,7 @@ def test_articles_are_averaged_first_with_neutral_mentions_in_the_denominator(re
 
 
 def test_the_kinds_of_source_are_never_pooled(results):
-    sources = "--source reader --source writer --source entity".split()
+    sources = "--source=reader", "--source=writer", "--source=entity"
     rows = table("trend", results, "-e", ADA, "--period", "all", *sources)
     assert columns(rows, "source positive negative") == ["reader 1 1", "writer 1 0", "entity 0 1"]
 

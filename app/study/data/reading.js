@@ -77,7 +77,7 @@ async function sentencesView(index, query) {
     heading(found.title, found.lead, `, the mean of ${count(found.articles, "article")}. `, thinFlag(found)),
     h("div.bar", {}, switcher("Mentions", "sentences", query, "label", label, choices), markKey()),
     sampled,
-    rows.length ? await paged(rows, 10, card) : h("p.card", {}, "There are no such mentions."),
+    rows.length ? await paged(rows, 10, card) : h("p.card", {}, "This file holds no such mentions."),
   ];
 }
 
