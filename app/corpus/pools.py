@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 from threading import Thread
 from typing import Protocol
@@ -62,12 +62,13 @@ class LocalPool:
         return self._workers
 
     def submit(self, batch: Batch) -> Pending:
-        try:
-            return self._executor.submit(_work_here, batch)
-        except BrokenProcessPool:
-            self._executor.shutdown()
-            self._executor = self._start()
-            return self._executor.submit(_work_here, batch)
+        with _holding_ctrl_c():
+            try:
+                return self._executor.submit(_work_here, batch)
+            except BrokenProcessPool:
+                self._executor.shutdown()
+                self._executor = self._start()
+                return self._executor.submit(_work_here, batch)
 
     def close(self, finished: bool) -> None:
         if not finished:
@@ -119,6 +120,19 @@ def _rescue(pool: Pool, batch: Batch) -> Done:
         return given_up(batch[0])
     half = len(batch) // 2
     return _rescue(pool, batch[:half]) + _rescue(pool, batch[half:])
+
+
+@contextmanager
+def _holding_ctrl_c() -> Iterator[None]:
+    """A worker started in this block inherits the hold, and so is deaf even while it imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
 
 def _enlist(job: bytes, lifeline: Connection) -> None:
