@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from implicata.detectors import roles
 from implicata.detectors.confidence import FLOOR, Features, confidence
-from implicata.detectors.events import Event
+from implicata.detectors.events import Event, value_of
 from implicata.detectors.matching import Match
 from implicata.detectors.reading import REACH, Options, Reading
 from implicata.detectors.words import Word
@@ -97,6 +97,9 @@ def intent_features(
         "strength of effect": act.strength,
         "intent to harm": act.bad > act.good,
         "intent toward a person": bool(act.theme) and reading.animate(act.theme[0][0]),
+        "intent to further a good or an ill": bool(act.theme)
+        and act.sign > 0
+        and value_of(reading, act.theme[0][0]) != 0,
         "habit": word.tag in ("VBP", "VBZ"),
         "intent in a noun": word.pos == "NOUN",
         "intent in a loaded verb": reading.has("connotation", act.word),
@@ -112,6 +115,7 @@ def intent_features(
         elif "purpose" in link.entry.frames:
             features["planned"], reason, words = 1, "tried or planned", link.words
     purposeful = features.keys() & {"stated purpose", "aim", "refusal", "planned"}
+    purposeful |= features.keys() & {"intent to further a good or an ill"}
     return (features if purposeful or act.strength >= _ROUTINE else {}), reason, words
 
 

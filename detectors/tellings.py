@@ -1,4 +1,4 @@
-"""Opinions shown by what a speaker chooses to tell: that someone did harm, did good or fell short."""
+"""Opinions shown by what is told: that someone did harm, did good, fell short or acted against."""
 
 from __future__ import annotations
 
