@@ -59,6 +59,11 @@ def test_a_country_is_not_the_person_of_that_name(named):
     assert named("[Tom Jordan]", "[Jordan]", country)[1:] == [["Tom Jordan"], ["Jordan"]]
 
 
+def test_a_person_who_is_often_tagged_as_a_place_keeps_the_surname(named):
+    mistagged = [article("[Ada Okafor]", types={"Ada Okafor": "place"})] * 3
+    assert named(*mistagged, "[Ada Okafor]", "[Okafor]")[-1] == ["Ada Okafor"]
+
+
 def test_knowledge_base_ids_outrank_names(named):
     def linked(name, kb_id):
         one = article(f"[{name}]")

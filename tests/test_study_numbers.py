@@ -203,6 +203,12 @@ def test_the_network_holds_only_people_in_the_text_and_no_loops(tmp_path, result
     assert (graph[TOM][ADA]["negative"], graph.nodes[TOM]["type"]) == (1, "person")
 
 
+def test_markup_in_a_name_stays_text_in_graphml(tmp_path):
+    results = save(tmp_path / "r.jsonl", article('[<b>"A" & B] hit [सीता राई].', "0 - 1"))
+    run("network", results, "-o", tmp_path / "n.graphml")
+    assert [*nx.read_graphml(tmp_path / "n.graphml").edges] == [('<b>"A" & B', "सीता राई")]
+
+
 def test_show_prints_the_sentences_proofs_and_number_of_a_cell(results):
     _, shown, _ = run("show", results, "-e", ADA, "--during", "2020-Q1", "--where", "side=left")
     assert f"\n{TOM} mocked [[{ADA}]].\n" in shown

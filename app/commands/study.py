@@ -226,7 +226,7 @@ def report(
     layout = Layout(title, entity or (), top, kinds, period, by or (), max_texts, seed, thin_below)
     write_report(output, open_study(context), layout)
     if output.is_file():
-        print(f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).")
+        print(f"Wrote {output} ({output.stat().st_size // 1000:,} kB).")
 
 
 def _say_if_cut(shown: int, total: int, things: str) -> None:

@@ -65,7 +65,10 @@ class Links:
     def _join_full_names(self) -> None:
         namesakes: defaultdict[tuple[str, str, str], dict[str, list[str]]] = defaultdict(dict)
         for key, count in self.as_person.items():
-            if count * 2 >= self.articles[key] and (parts := self._parts(key)):
+            # The tagger often takes an unfamiliar name for a place. A given name tips the scale.
+            weight = 5 if key.partition(" ")[0] in given_names() else 2
+            if count * weight >= self.articles[key] and (parts := self._parts(key)):
+                self.type[key] = "person"
                 given, middle, surname, generation = parts
                 namesakes[given, surname, generation].setdefault(middle, []).append(key)
         for (_, surname, _), by_middle in namesakes.items():

@@ -13,6 +13,7 @@ from implicata.study.records import Claim, Offsets
 from implicata.study.statistic import Tally, mean_net
 
 HEADER = ("holder", "target", "articles", "positive", "negative", "conflict", "balance", "stance")
+_GRAPHML_TYPES = ("int", "int", "int", "int", "double", "string")
 _CLEAR_BALANCE = 1 / 3
 
 
@@ -41,16 +42,16 @@ class Network:
     types: dict[str, str]
 
     def write_graphml(self, path: Path) -> None:
-        import networkx as nx
+        # Importing NetworkX for this would take longer than writing the file.
+        from implicata.study.templates import template
 
-        graph = nx.DiGraph()
-        for edge in self.edges:
-            for name in edge.holder, edge.target:
-                graph.add_node(name, label=name, type=self.types[name])
-            columns = dict(zip(HEADER[2:], edge.row()[2:], strict=True))
-            graph.add_edge(edge.holder, edge.target, weight=float(len(edge.tallies)), **columns)
-        with replacing(path) as draft, draft.open("wb") as file:
-            nx.write_graphml_xml(graph, file, named_key_ids=True)
+        markup = template("network.graphml").stream(
+            nodes={end: self.types[end] for e in self.edges for end in (e.holder, e.target)},
+            columns=[*zip(HEADER[2:], _GRAPHML_TYPES, strict=True)],
+            rows=(edge.row() for edge in self.edges),
+        )
+        with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+            file.writelines(markup)
 
 
 def network(
