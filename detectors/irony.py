@@ -126,7 +126,11 @@ def _clashes(
         welcome = act and act.theme and values.get(act.theme[0][0], 0) < 0
         if harmless or welcome or word.child("neg") not in (None, *cue.words):
             continue
-        own = act and act.theme and reading.has("own", act.theme[0][0].child("poss") or word)
+        own = (
+            act is not None
+            and bool(act.theme)
+            and reading.has("own", act.theme[0][0].child("poss") or word)
+        )
         clash = Clash("harm to the speaker" if own else "mishap", [word, *cue.words])
         found.setdefault(word.sentence, []).append(clash)
     return found

@@ -230,6 +230,9 @@ def _object_of_phrase(match: Match) -> Word | None:
     for part in match.words[1:]:
         if part.dep == "dobj" and (affected := part.child("poss")):
             return affected
+        # The parser reads "let the voters down" as a clause whose subject is the voters.
+        if part.dep == "ccomp" and (affected := part.child("nsubj")):
+            return affected
     return None
 
 

@@ -48,7 +48,7 @@ def check(analysis, expected):
             "Sadly, the villagers applauded the army for attacking the shepherds.",
             "writer-villagers writer-army writer+shepherds villagers+army",
         ),
-        ("The general is spreading tyranny.", "writer-tyranny writer-general general+tyranny"),
+        ("The general is deliberately provoking wars.", "writer-wars writer-general general+wars"),
         ("Happily, the reform will lower fares.", "writer-fares writer+reform"),
         ("The reform will reduce these outrageous fares.", "writer-fares writer+reform"),
         (
