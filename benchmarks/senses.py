@@ -89,7 +89,7 @@ def by_topics(model, topics=40):
         return likeliest(model, word, weights)
 
     return {
-        "LDA over arguments, as published": lambda word, use: choose(word, use, False),
+        "LDA over arguments": lambda word, use: choose(word, use, False),
         "LDA times the prior": lambda word, use: choose(word, use, True),
     }
 
@@ -100,8 +100,7 @@ def choosers(model, news):
     yield "Prior alone", by_cues(model, lambda feature: False)
     yield from by_topics(model).items()
     yield "Prior and frames", by_cues(model, frames.__contains__)
-    yield "and argument words", by_cues(model, lambda f: f[1:2] != ":")
-    yield "and argument classes", by_cues(model)
+    yield "and WordNet's arguments", by_cues(model)
     model.learn(uses.typical_uses(), sampled=False)
     model.learn(news, sampled=True)
     yield "and labelled uses (shipped)", by_cues(model)

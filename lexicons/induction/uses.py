@@ -84,7 +84,8 @@ def _name(token: Token | None) -> str | None:
 
 def noun_classes(wordnet: Any) -> dict[str, tuple[str, str]]:
     """A broad and a narrow class for each common noun, from its commonest sense."""
-    paths = {synset: synset.hypernym_paths()[0] for synset in wordnet.all_synsets("n")}
+    # NLTK gives a sense's paths in an order that changes from run to run.
+    paths = {synset: min(synset.hypernym_paths()) for synset in wordnet.all_synsets("n")}
     sizes = dict.fromkeys(paths, 0)
     for path in paths.values():
         for ancestor in path:
