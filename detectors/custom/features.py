@@ -26,8 +26,8 @@ _REACH = 60
 """A word further than this from a span is no part of its context."""
 _HALF_WEIGHT_AT = 4
 _NEGATION_REACH = 4
-_PAIR_REACH = 4
-_STEM = 5
+_PAIR_REACH = 8
+_STEM = 4
 _LONGEST_WORD = 40
 _LONGEST_TERM = 4
 _DIGIT = re.compile(r"\d")
@@ -128,8 +128,10 @@ def _phrases(tokens: Tokens, at: int) -> list[str]:
 
 
 def _pairs(tokens: Tokens, at: int) -> list[str]:
+    """In either order: "profits fall" and "a fall in profits" are the same news."""
     stem = tokens.texts[at][:_STEM]
-    return [f"{other[:_STEM]} {stem}" for other in tokens.before(at, _PAIR_REACH) if other]
+    others = [other[:_STEM] for other in tokens.before(at, _PAIR_REACH) if other]
+    return [f"{other} {stem}" if other < stem else f"{stem} {other}" for other in others]
 
 
 def _under_negation(tokens: Tokens, at: int) -> list[str]:

@@ -20,15 +20,17 @@ Truths = NDArray[np.bool_]
 _SCALES = {
     ("words", "context"): 1.0,
     ("letters", "context"): 1.0,
-    ("pairs", "context"): 0.7,
-    ("affixes", "context"): 0.5,
+    ("pairs", "context"): 1.0,
+    ("affixes", "context"): 0.7,
     ("negation", "context"): 0.4,
     ("lexicon", "context"): 0.5,
-    ("words", "target"): 0.7,
-    ("letters", "target"): 0.7,
+    ("words", "target"): 1.0,
+    ("letters", "target"): 1.0,
 }
 _COST = 0.3
-_BAYES = 0.5
+_RARITY = 0.3
+"""The power of the inverse document frequency. Naive Bayes does most of the weighting."""
+_BAYES = 0.7
 """The power of a feature's naive Bayes log-odds by which it is scaled."""
 
 
@@ -65,7 +67,8 @@ def fit_light(
 def _rarity(totals: Matrix) -> NDArray[np.float32]:
     """0 for a feature that this view never met."""
     seen = np.bincount(totals.indices, minlength=totals.shape[1])
-    return np.where(seen, np.log((1 + totals.shape[0]) / (1 + seen)) + 1, 0).astype(np.float32)
+    rarity = (np.log((1 + totals.shape[0]) / (1 + seen)) + 1) ** _RARITY
+    return np.where(seen, rarity, 0).astype(np.float32)
 
 
 def _fit(rows: Matrix, truths: Truths) -> tuple[Chances, Chances]:

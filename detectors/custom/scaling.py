@@ -17,7 +17,7 @@ from implicata.detectors.custom.fitting import Truths
 _SHRINKAGE = 0.05
 _SHIFTS = np.linspace(-2.5, 2.5, 51)
 _SHIFT_COST = 0.01
-"""The F1 that shifting a bias by 1 must gain, since a shift bends the probabilities."""
+"""The F1 that a shift of 1 must gain."""
 _SOFTNESS = 0.04
 """A case this near the threshold counts partly on each side, so that no lucky cut is chosen."""
 
@@ -56,7 +56,7 @@ def _likeliest(margins: Sequence[Chances], truths: Truths, columns: list[int]) -
 
 
 def _favour_rare(scaling: Scaling, margins: Sequence[Chances], truths: Truths) -> Scaling:
-    """Shifts the biases toward the best macro-F1. A rare label would seldom reach the threshold."""
+    """Finds the shifts that give the best macro-F1."""
     columns, logits = scaling.columns, scaling.logits(margins)
 
     def merit(shifts: NDArray[np.float64]) -> float:
@@ -70,4 +70,4 @@ def _favour_rare(scaling: Scaling, margins: Sequence[Chances], truths: Truths) -
     for column in [*range(len(columns))] * 2:
         others = np.arange(len(shifts)) != column
         shifts = max((np.where(others, shifts, shift) for shift in _SHIFTS), key=merit)
-    return structs.replace(scaling, biases=(scaling.biases + shifts[: len(columns)]).tolist())
+    return structs.replace(scaling, shifts=shifts.tolist())

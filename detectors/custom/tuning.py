@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 from transformers import AutoConfig
-from transformers.utils import logging
+from transformers.utils.logging import disable_progress_bar
 
 from implicata.detectors.custom.cases import CONFLICT, Case
 from implicata.detectors.custom.encoded import TORN
@@ -38,7 +39,7 @@ def fine_tune(
     report: Callable[[float], None],
 ) -> None:
     """Writes the tuned encoder into `folder`. `report` hears what share of the work is done."""
-    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    disable_progress_bar()  # type: ignore[no-untyped-call]
     torch.manual_seed(0)
     try:
         config, tokenizer = AutoConfig.from_pretrained(name), load_tokenizer(name)
@@ -52,7 +53,13 @@ def fine_tune(
     examples = list(_examples(cases, tokenizer))
     rate = min(_RATE_BY_WIDTH / config.hidden_size, 1e-3)
     fit(network, lambda _: examples, epochs, rate, report=lambda done, _: report(done))
-    export(network, tokenizer, folder)
+    # The quantiser logs advice that is of no use to whoever trains.
+    disabled = logging.root.manager.disable
+    logging.disable(logging.WARNING)
+    try:
+        export(network, tokenizer, folder)
+    finally:
+        logging.disable(disabled)
 
 
 def _examples(cases: Sequence[Case], tokenizer: Tokenizer) -> Iterator[Example]:
