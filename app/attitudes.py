@@ -29,7 +29,7 @@ def report(
     detection: Detection, outcome: Outcome, scored: Iterable[tuple[Conclusion, float]], proofs: bool
 ) -> list[Attitude]:
     spans = detection.evidence.spans
-    own = [_Row(c.source, c.target, score, c) for c, score in scored if c.target in spans]
+    own = [_Row(c.source, c.target, score, c) for c, score in scored]
     own.sort(key=lambda row: -row.score)
     attitudes: dict[tuple[object, int, int], Attitude] = {}
     for row in [*own, *_carried_to_targets(own, detection)]:

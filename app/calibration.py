@@ -24,6 +24,8 @@ COEFFICIENTS = Path(__file__).with_name("data") / "calibration.json"
 
 _FLOOR = 0.02
 """The probability of whatever the encoder did not think worth proposing."""
+_SHORT = 300
+"""A text of fewer characters, such as a comment, has little to mislead the parser or the rules."""
 _SIGNS = {"positive": (1,), "negative": (-1,), "conflict": (1, -1)}
 
 
@@ -57,14 +59,20 @@ def calibrate(detection: Detection, outcome: Outcome) -> Iterator[tuple[Conclusi
 
 
 def describe(detection: Detection, outcome: Outcome) -> Iterator[Case]:
-    asked = {READER, *detection.targets}
+    spans, asked = detection.evidence.spans, {READER, *detection.targets}
     chances = {p.atom: p.score for c in detection.evidence.choices for p in c if p.learned}
     for found in outcome.conclusions:
+        if found.target not in spans:
+            continue  # The writer can be a target in the logic, but is no stretch of text.
         chance = min([chances.get(atom, _FLOOR) for atom in _judgements(found)])
         features = {"bias": 1.0, "judged": _logit(chance), found.polarity: 1.0}
         if found.derived_strength:
             features[found.basis] = features[f"by {found.rule}"] = 1.0
             features[f"{found.basis} strength"] = _logit(found.derived_strength)
+            features["derived, in a short text"] = float(len(detection.text) < _SHORT)
+        else:
+            features["lifted by the solver"] = max(_logit(found.strength) - _logit(chance), 0)
+        features["event"] = float(spans[found.target].entity is None)
         kind = "asked" if asked.issuperset(found[:2]) else source_kind(found.source)
         yield Case(found, f"{detection.detectors} {kind}", features)
 

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from implicata.commands import analyze, evaluate, explain, reason, rules, study, train
+from implicata.commands import analyze, evaluate, explain, lexicon, reason, rules, study, train
 from implicata.rules.errors import ImplicataError
 
 app = typer.Typer(
@@ -28,6 +28,7 @@ app.command()(reason.reason)
 app.command()(evaluate.evaluate)
 app.add_typer(train.app, name="train")
 app.add_typer(rules.app, name="rules")
+app.add_typer(lexicon.app, name="lexicon")
 
 _REMEDIES = {
     errno.ENOENT: "check the path",

@@ -1,6 +1,7 @@
 """What the encoder reads in each epoch, from each set of labels."""
 
 import random
+import zlib
 
 import msgspec
 import numpy as np
@@ -61,7 +62,7 @@ class Mixture:
         return [example for example in examples if len(example.window.ids) <= MAX_TOKENS]
 
     def _parse(self, name, texts):
-        saved = self.scratch / f"{name}-{len(texts)}.spacy"
+        saved = self.scratch / f"{name}-{zlib.crc32(repr(texts).encode())}.spacy"
         if not saved.exists():
             DocBin(docs=self.nlp.pipe(texts)).to_disk(saved)
         return DocBin().from_disk(saved).get_docs(self.nlp.vocab)
