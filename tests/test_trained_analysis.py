@@ -1,4 +1,7 @@
 import json
+import re
+import zlib
+from base64 import b64decode
 from itertools import product
 
 import pytest
@@ -149,13 +152,16 @@ def test_reports_work_on_results_in_devanagari(folder, tmp_path, command):
         ("negative", "उनले"),
         ("positive", "श्याम थापाजीले"),
     ]
-    status, out, errors = command("trend", results, "--entity", "श्याम थापा")
+    who = "--entity", "श्याम थापा", "--source", "writer"
+    status, out, errors = command("trend", results, *who)
     assert status == 0, errors
     assert "2020" in out
-    status, out, errors = command("show", results, "--entity", "श्याम थापा")
+    status, out, errors = command("show", results, *who)
     assert "उनले" in out, errors
     assert command("report", results, "-o", tmp_path / "report.html")[0] == 0
-    assert "श्याम थापा" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    index = json.loads(zlib.decompress(b64decode(re.search('id="index">([^<]+)', page)[1])))
+    assert [(e["name"], e["mentions"]) for e in index["entities"]] == [("श्याम थापा", 3)]
 
 
 def test_in_english_a_model_adds_to_the_other_evidence(tmp_path, nlp):

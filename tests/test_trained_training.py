@@ -158,24 +158,26 @@ def test_an_encoder_learns_what_the_light_model_cannot(tmp_path):
     transformers = pytest.importorskip("transformers", reason="fine-tuning needs the train extra")
     from tokenizers import Tokenizer, models, pre_tokenizers
 
-    rows = dutch(DUTCH | {"conflict": TORN})
+    plain = {label: words[:2] for label, words in (DUTCH | {"conflict": TORN}).items()}
+    rows = [(text, label, text[:-1].split()[-1]) for text, label, _ in dutch(plain)]
     words = ["[UNK]", ".", *sorted({word for text, *_ in rows for word in text[:-1].split()})]
     tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(words)}, "[UNK]"))
     tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
     tiny = tmp_path / "tiny"
     transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(tiny)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    sizes = {"hidden_size": 64, "intermediate_size": 32, "num_attention_heads": 2}
     config = transformers.BertConfig(vocab_size=len(words), num_hidden_layers=1, **sizes)
     torch.manual_seed(0)
     transformers.BertModel(config).save_pretrained(tiny)
 
     # With no lexicon, these features leave the light model blind: all is up to the encoder.
-    manifest = trained(tmp_path, rows, encoder=str(tiny), epochs=60, features=["lexicon"])
+    manifest = trained(tmp_path, rows, encoder=str(tiny), epochs=50, features=["lexicon"])
     light, both = manifest.scores[-2:]
-    assert both.accuracy > light.accuracy + 0.4
+    assert both.accuracy > 0.85 > 0.5 > light.accuracy
     kinds = {file.suffix for file in (tmp_path / "model").iterdir()}
     assert kinds == {".json", ".npz", ".onnx"}
-    analysis = asking(Analyzer(model=tmp_path / "model"), "Smit is vreselijk.", "Smit")
-    assert stances(analysis) == [("writer", "negative", "Smit")]
+    analyzer = Analyzer(model=tmp_path / "model")
+    analysis = asking(analyzer, "Smit is vreselijk omstreden.", "vreselijk", "omstreden")
+    assert [attitude.polarity for attitude in analysis.attitudes] == ["negative", "conflict"]
     with pytest.raises(ImplicataError, match="cannot load the encoder"):
         trained(tmp_path, rows, encoder=str(tmp_path))

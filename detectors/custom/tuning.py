@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
@@ -53,11 +54,12 @@ def fine_tune(
     examples = list(_examples(cases, tokenizer))
     rate = min(_RATE_BY_WIDTH / config.hidden_size, 1e-3)
     fit(network, lambda _: examples, epochs, rate, report=lambda done, _: report(done))
-    # The quantiser logs advice that is of no use to whoever trains.
+    # The quantiser prints and logs advice that is of no use to whoever trains.
     disabled = logging.root.manager.disable
     logging.disable(logging.WARNING)
     try:
-        export(network, tokenizer, folder)
+        with redirect_stdout(None):
+            export(network, tokenizer, folder)
     finally:
         logging.disable(disabled)
 
