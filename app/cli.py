@@ -7,7 +7,17 @@ import sys
 
 import typer
 
-from implicata.commands import analyze, evaluate, explain, lexicon, reason, rules, study, train
+from implicata.commands import (
+    analyze,
+    download,
+    evaluate,
+    explain,
+    lexicon,
+    reason,
+    rules,
+    study,
+    train,
+)
 from implicata.rules.errors import ImplicataError
 
 app = typer.Typer(
@@ -23,7 +33,7 @@ app.command()(study.trend)
 app.command()(study.network)
 app.command()(study.show)
 app.command()(study.report)
-app.command()(explain.download)
+app.command()(download.download)
 app.command()(reason.reason)
 app.command()(evaluate.evaluate)
 app.add_typer(train.app, name="train")

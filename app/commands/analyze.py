@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from typer import Argument, Context, Option
 
 from implicata.commands import options
+from implicata.commands.sharing import also_takes
 
 _ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
@@ -21,6 +22,7 @@ _ONE_THREAD = {
 }
 
 
+@also_takes(options.analysis)
 def analyze(
     context: Context,
     inputs: Annotated[
@@ -58,18 +60,6 @@ def analyze(
         str | None, Option(metavar="ADDRESS", help="Analyse on the workers of a Dask scheduler.")
     ] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with a run that stopped.")] = False,
-    backend: options.Backend = "ilp",
-    detectors: options.Detectors = "all",
-    rules: options.Rules = None,
-    disable_rule: options.DisableRule = None,
-    enable_rule: options.EnableRule = None,
-    no_rules: options.NoRules = False,
-    lexicon: options.Lexicon = None,
-    weights: options.Weights = None,
-    model: options.Model = None,
-    aliases: options.Aliases = None,
-    parser: options.Parser = None,
-    min_score: options.MinScore = None,
 ) -> None:
     """Analyse a corpus: one result for each row, in order."""
     # Numerical libraries read these when they are imported.

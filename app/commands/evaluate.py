@@ -8,8 +8,10 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from implicata.commands import options
+from implicata.commands.sharing import also_takes
 
 
+@also_takes(options.analysis, but=["no_rules"])
 def evaluate(
     context: Context,
     gold: Annotated[Path, Argument(help="Labelled data.")],
@@ -23,16 +25,6 @@ def evaluate(
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write the table to a .md or .csv file.")
     ] = None,
-    backend: options.Backend = "ilp",
-    detectors: options.Detectors = "all",
-    rules: options.Rules = None,
-    disable_rule: options.DisableRule = None,
-    enable_rule: options.EnableRule = None,
-    lexicon: options.Lexicon = None,
-    weights: options.Weights = None,
-    model: options.Model = None,
-    parser: options.Parser = None,
-    min_score: options.MinScore = None,
 ) -> None:
     """Measure precision, recall and F by kind of source."""
     from implicata.evaluation import comparison
@@ -41,7 +33,7 @@ def evaluate(
     from implicata.files import replacing
 
     given = options.analysis_options(context)
-    results = comparison.evaluate(read_gold(gold), compare or [backend], **given)
+    results = comparison.evaluate(read_gold(gold), compare or [given["backend"]], **given)
     print(markdown_table(results), end="")
     if output:
         table = csv_table if output.suffix.lower() == ".csv" else markdown_table

@@ -8,8 +8,10 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from implicata.commands import options
+from implicata.commands.sharing import also_takes
 
 
+@also_takes(options.analysis)
 def explain(
     context: Context,
     text: Annotated[str, Argument(help="The text, or - for standard input.")],
@@ -18,17 +20,6 @@ def explain(
         Option(help='Ask about an absent attitude, such as "writer negative council".'),
     ] = None,
     json: Annotated[bool, Option("--json", help="Print the analysis as JSON.")] = False,
-    backend: options.Backend = "ilp",
-    detectors: options.Detectors = "all",
-    rules: options.Rules = None,
-    disable_rule: options.DisableRule = None,
-    enable_rule: options.EnableRule = None,
-    no_rules: options.NoRules = False,
-    lexicon: options.Lexicon = None,
-    weights: options.Weights = None,
-    model: options.Model = None,
-    parser: options.Parser = None,
-    min_score: options.MinScore = None,
 ) -> None:
     """Show who is for or against what in a text, and why."""
     import msgspec
@@ -52,10 +43,3 @@ def explain(
             console.print("No attitudes found.")
         if answer.truncated:
             console.print("A budget cut the reasoning short, so attitudes may be missing.")
-
-
-def download() -> None:
-    """Fetch the parser ahead of time."""
-    from implicata.detectors.parser import locate_parser
-
-    print(f"The parser is ready: {locate_parser()}")

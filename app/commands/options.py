@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Context, Option
 
@@ -25,13 +25,33 @@ Lexicon = Annotated[
 ]
 Weights = Annotated[Path | None, Option(help="Rule weights, from `implicata train weights`.")]
 Model = Annotated[Path | None, Option(help="A model folder, from `implicata train detector`.")]
+Aliases = Annotated[
+    Path | None, Option(help="With a model of another language: a table of the names to judge.")
+]
 Parser = Annotated[str | None, Option(help="Another English spaCy pipeline, by name or folder.")]
 MinScore = Annotated[
     float | None, Option(min=0, max=1, help="Report attitudes with at least this score.")
 ]
 
 
-def analysis_options(context: Context) -> dict[str, object]:
+def analysis(
+    backend: Backend = "ilp",
+    detectors: Detectors = "all",
+    rules: Rules = None,
+    disable_rule: DisableRule = None,
+    enable_rule: EnableRule = None,
+    no_rules: NoRules = False,
+    lexicon: Lexicon = None,
+    weights: Weights = None,
+    model: Model = None,
+    aliases: Aliases = None,
+    parser: Parser = None,
+    min_score: MinScore = None,
+) -> None:
+    """The group of options that `analysis_options` reads."""
+
+
+def analysis_options(context: Context) -> dict[str, Any]:
     """Those of a command's parameters that are keywords of `Analyzer`."""
     from implicata.options import Options
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Context, Option
 
 from implicata.commands import options
+from implicata.commands.sharing import also_takes
 
 if TYPE_CHECKING:
     from implicata.analyzer import Analyzer
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _BATCH = 256
 
 
+@also_takes(options.analysis, but=["detectors", "lexicon", "model", "aliases", "parser"])
 def reason(
     context: Context,
     file: Annotated[Path, Argument(help="Typed facts, or saved evidence (.jsonl, .jsonl.gz).")],
@@ -38,13 +40,6 @@ def reason(
     ] = None,
     lp: Annotated[Path | None, Option(help="Also write the ground problem as an LP file.")] = None,
     psl: Annotated[Path | None, Option(help="Also write it as a PSL model, in JSON.")] = None,
-    backend: options.Backend = "ilp",
-    rules: options.Rules = None,
-    disable_rule: options.DisableRule = None,
-    enable_rule: options.EnableRule = None,
-    no_rules: options.NoRules = False,
-    weights: options.Weights = None,
-    min_score: options.MinScore = None,
 ) -> None:
     """Reason from typed facts or saved evidence."""
     import msgspec
@@ -60,7 +55,7 @@ def reason(
     if len(set(written)) < len(written):
         raise BadParameter("the input and each output need a file of their own.")
     analyzer = Analyzer(**options.analysis_options(context))
-    reasoner = analyzer.reasoner
+    reasoner, min_score = analyzer.reasoner, context.params["min_score"]
     if not is_saved(file):
         # Typed facts can state nested attitudes outright, so their spaces are always opened.
         reasoner.depth = max(reasoner.depth, NESTED_DEPTH)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
@@ -48,7 +49,18 @@ TYPES = ("person", "organisation", "place", "group", "other")
 TABLES = (".csv", ".tsv")
 Choice = TypeVar("Choice", bound=str)
 
-_SELECTION = "aliases where since until during min_score date_field date_order"
+
+def filters(
+    aliases: Aliases = None,
+    where: Where = None,
+    since: Since = None,
+    until: Until = None,
+    during: During = None,
+    min_score: MinScore = None,
+    date_field: DateField = None,
+    date_order: DateOrder = None,
+) -> None:
+    """The group of options that `open_study` reads."""
 
 
 def open_study(context: Context) -> Study:
@@ -56,7 +68,9 @@ def open_study(context: Context) -> Study:
     from implicata.study.articles import Study
 
     given = context.params
-    study = Study(given["results"], **{k: given[k] for k in _SELECTION.split() if k in given})
+    study = Study(
+        given["results"], **{name: given.get(name) for name in signature(filters).parameters}
+    )
     context.call_on_close(lambda: [print(note, file=sys.stderr) for note in study.notes.values()])
     return study
 

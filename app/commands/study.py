@@ -10,12 +10,14 @@ from typer import BadParameter, Context, Option
 
 from implicata.commands import selection
 from implicata.commands.selection import TABLES, TYPES, check_output, choose, open_study
+from implicata.commands.sharing import also_takes
 
 Table = Annotated[Path | None, Option("--output", "-o", help="Write every row to a .csv or .tsv.")]
 Top = Annotated[int, Option(min=1, help="How many to show.")]
 _SOURCE = "reader (the portrayal, and the default), writer, or entity (people in the text)."
 
 
+@also_takes(selection.filters, but=["min_score"])
 def entities(
     context: Context,
     results: selection.Results,
@@ -24,13 +26,6 @@ def entities(
     entity: selection.Entities = None,
     types: selection.Types = None,
     top: Top = 30,
-    aliases: selection.Aliases = None,
-    where: selection.Where = None,
-    since: selection.Since = None,
-    until: selection.Until = None,
-    during: selection.During = None,
-    date_field: selection.DateField = None,
-    date_order: selection.DateOrder = None,
 ) -> None:
     """List who was found, under which forms, and draft an alias table."""
     from implicata.files import write_csv
@@ -51,6 +46,7 @@ def entities(
         write_csv(draft, census.DRAFT_HEADER, found.draft(top))
 
 
+@also_takes(selection.filters)
 def trend(
     context: Context,
     results: selection.Results,
@@ -63,14 +59,6 @@ def trend(
     chart: Annotated[Path | None, Option(help="Draw the chart in an .svg file.")] = None,
     seed: selection.Seed = 0,
     thin_below: selection.ThinBelow = 10,
-    aliases: selection.Aliases = None,
-    where: selection.Where = None,
-    since: selection.Since = None,
-    until: selection.Until = None,
-    during: selection.During = None,
-    min_score: selection.MinScore = None,
-    date_field: selection.DateField = None,
-    date_order: selection.DateOrder = None,
 ) -> None:
     """Net sentiment toward entities over time, with counts and intervals."""
     from implicata.files import write_csv
@@ -105,6 +93,7 @@ def trend(
         print(trend_table(found, found.cells("all") if output else cells))
 
 
+@also_takes(selection.filters)
 def network(
     context: Context,
     results: selection.Results,
@@ -116,14 +105,6 @@ def network(
     types: selection.Types = None,
     min_articles: Annotated[int, Option(min=1, help="Leave out rarer edges.")] = 1,
     top: Top = 30,
-    aliases: selection.Aliases = None,
-    where: selection.Where = None,
-    since: selection.Since = None,
-    until: selection.Until = None,
-    during: selection.During = None,
-    min_score: selection.MinScore = None,
-    date_field: selection.DateField = None,
-    date_order: selection.DateOrder = None,
 ) -> None:
     """Who in the texts is for or against whom."""
     from implicata.files import extension, write_csv
@@ -145,6 +126,7 @@ def network(
         _say_if_cut(top, len(found.edges), "edges")
 
 
+@also_takes(selection.filters)
 def show(
     context: Context,
     results: selection.Results,
@@ -164,14 +146,6 @@ def show(
     seed: selection.Seed = 0,
     proofs: Annotated[bool, Option(help="Print each attitude's proof.")] = True,
     output: Table = None,
-    aliases: selection.Aliases = None,
-    where: selection.Where = None,
-    since: selection.Since = None,
-    until: selection.Until = None,
-    during: selection.During = None,
-    min_score: selection.MinScore = None,
-    date_field: selection.DateField = None,
-    date_order: selection.DateOrder = None,
 ) -> None:
     """Print the sentences and proofs behind a number."""
     from implicata.files import write_csv
@@ -194,6 +168,7 @@ def show(
     print(*totals, sep="\n", file=sys.stderr if output else sys.stdout)
 
 
+@also_takes(selection.filters)
 def report(
     context: Context,
     results: selection.Results,
@@ -209,14 +184,6 @@ def report(
     ] = 5000,
     seed: selection.Seed = 0,
     thin_below: selection.ThinBelow = 10,
-    aliases: selection.Aliases = None,
-    where: selection.Where = None,
-    since: selection.Since = None,
-    until: selection.Until = None,
-    during: selection.During = None,
-    min_score: selection.MinScore = None,
-    date_field: selection.DateField = None,
-    date_order: selection.DateOrder = None,
 ) -> None:
     """Write one HTML file, which works offline, that leads from each number to its proofs."""
     from implicata.study.report import Layout, write_report

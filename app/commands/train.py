@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, Context, Option, Typer
 
 from implicata.commands import options
+from implicata.commands.sharing import also_takes
 
 app = Typer(help="Learn from your own labelled data.", no_args_is_help=True)
 
@@ -60,18 +61,11 @@ def detector(
 
 
 @app.command()
+@also_takes(options.analysis, but=["no_rules", "weights", "aliases", "min_score"])
 def weights(
     context: Context,
     gold: Annotated[Path, Argument(help="Labelled data.")],
     output: options.Output,
-    backend: options.Backend = "ilp",
-    detectors: options.Detectors = "all",
-    rules: options.Rules = None,
-    disable_rule: options.DisableRule = None,
-    enable_rule: options.EnableRule = None,
-    lexicon: options.Lexicon = None,
-    model: options.Model = None,
-    parser: options.Parser = None,
 ) -> None:
     """Learn how far each rule can be trusted, for use with --weights."""
     from implicata.evaluation.gold import read_gold
