@@ -14,7 +14,9 @@ from typing import IO, Literal
 COMPRESSIONS = (".gz", ".zst", ".xz", ".bz2")
 STDOUT = ("-", "/dev/stdout")
 
-_FORMULA = re.compile(r"[\t\r]|\s*(?![+-]\d+(\.\d+)?\Z)[=+\-@＝＋－＠]")
+_SIGN = r"[=+\-@＝＋－＠]"
+_FORMULA = re.compile(rf"[\t\r]|\s*(?![+-]\d+(\.\d+)?\Z){_SIGN}")
+_GUARD = re.compile(rf"^'(?={_SIGN})")
 
 
 @contextmanager
@@ -59,9 +61,25 @@ def extension(path: Path) -> str:
     return (name.with_suffix("") if name.suffix in COMPRESSIONS else name).suffix
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[IO[str]]:
+    """A UTF-8 file that appears whole or not at all, compressed if its extension says so."""
+    with replacing(path) as draft, _open_text(draft) as file:
+        yield file
+
+
+def _open_text(path: Path) -> IO[str]:
+    return io.TextIOWrapper(open_bytes(path, "wb"), "utf-8", newline="")
+
+
 def spreadsheet_safe(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    """Undoes `spreadsheet_safe`, for a table of ours that comes back edited."""
+    return _GUARD.sub("", cell)
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
@@ -71,7 +89,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
 
 def dump_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     # Without the byte-order mark, Excel does not read the file as UTF-8.
-    with io.TextIOWrapper(open_bytes(path, "wb"), "utf-8", newline="") as file:
+    with _open_text(path) as file:
         file.write("\N{BYTE ORDER MARK}")
         writer = csv.writer(file, delimiter="\t" if extension(path) == ".tsv" else ",")
         writer.writerow(map(spreadsheet_safe, header))

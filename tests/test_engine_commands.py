@@ -1,3 +1,4 @@
+import gzip
 import json
 from pathlib import Path
 
@@ -45,6 +46,11 @@ def test_reason_takes_a_users_rules_and_writes_json(tmp_path):
         ("Bo", 1, "stated"),
         ("crew", 0.7, "inferred"),
     ]
+
+
+def test_reason_compresses_its_output_if_the_name_says_so(tmp_path):
+    run("reason", HARBOUR, "-o", out := tmp_path / "out.jsonl.gz")
+    assert json.loads(gzip.decompress(out.read_bytes()))["attitudes"]
 
 
 def test_saved_evidence_gives_what_the_analysis_gave(nlp, tmp_path):

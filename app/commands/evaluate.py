@@ -29,13 +29,14 @@ def evaluate(
     """Measure precision, recall and F by kind of source."""
     from implicata.evaluation import comparison
     from implicata.evaluation.gold import read_gold
-    from implicata.evaluation.tables import csv_table, markdown_table
-    from implicata.files import replacing
+    from implicata.evaluation.tables import markdown_table
+    from implicata.files import extension, write_csv, writing
 
     given = options.analysis_options(context)
     results = comparison.evaluate(read_gold(gold), compare or [given["backend"]], **given)
     print(markdown_table(results), end="")
-    if output:
-        table = csv_table if output.suffix.lower() == ".csv" else markdown_table
-        with replacing(output) as draft:
-            draft.write_text(table(results), encoding="utf-8")
+    if output and extension(output) in (".csv", ".tsv"):
+        write_csv(output, comparison.Result._fields, results)
+    elif output:
+        with writing(output) as file:
+            file.write(markdown_table(results))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from implicata.files import replacing
+from implicata.files import writing
 
 if TYPE_CHECKING:
     from implicata.lexicons.labels import Label
@@ -75,9 +75,8 @@ def export(
     from implicata.lexicons.effects import effects_folder
     from implicata.lexicons.senses import LICENCE, read_senses
 
-    text = "".join(entry.tff(glosses) for entry in read_senses(effects_folder()).values())
-    with replacing(output) as draft:
-        draft.write_text(text, encoding="utf-8", newline="\n")
+    with writing(output) as file:
+        file.writelines(entry.tff(glosses) for entry in read_senses(effects_folder()).values())
     # The format has no room for a comment.
     typer.echo(f"If you share {output}, include WordNet's notice: {LICENCE}", err=True)
 

@@ -46,7 +46,7 @@ def reason(
 
     from implicata.analyzer import Analyzer
     from implicata.engine.outcome import NESTED_DEPTH
-    from implicata.files import replacing
+    from implicata.files import writing
     from implicata.saved import is_saved, read_evidence
 
     if sum(map(bool, (output, states, ask, why_not))) > 1:
@@ -64,9 +64,10 @@ def reason(
         documents = iter(_export(reasoner, list(documents), lp, psl))
     reasoned = _reasoned(reasoner, documents)
     if output:
-        with replacing(output) as draft, draft.open("wb") as lines:
+        with writing(output) as lines:
             for saved, outcome in reasoned:
-                lines.write(msgspec.json.encode(_row(analyzer, saved, outcome, min_score)) + b"\n")
+                row = msgspec.json.encode(_row(analyzer, saved, outcome, min_score))
+                print(row.decode(), file=lines)
         return
 
     from rich.console import Console
@@ -100,13 +101,13 @@ def _export(
     reasoner: Reasoner, documents: list[Saved], lp: Path | None, psl: Path | None
 ) -> list[Saved]:
     from implicata.engine.export import ground_problem, lp_file, psl_file
-    from implicata.files import replacing
+    from implicata.files import writing
 
     disputes = ground_problem(reasoner, (saved.evidence for saved in documents))
     for path, write in (lp, lp_file), (psl, psl_file):
         if path:
-            with replacing(path) as draft:
-                draft.write_text(write(disputes), "utf-8")
+            with writing(path) as file:
+                file.write(write(disputes))
     return documents
 
 

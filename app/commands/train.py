@@ -70,10 +70,10 @@ def weights(
     """Learn how far each rule can be trusted, for use with --weights."""
     from implicata.evaluation.gold import read_gold
     from implicata.evaluation.weights import train_weights
-    from implicata.files import replacing
+    from implicata.files import writing
     from implicata.rules.weights import write_weights
 
-    with replacing(output) as draft:
+    with writing(output) as file:
         learned = train_weights(read_gold(gold), **options.analysis_options(context))
-        draft.write_bytes(write_weights(learned))
+        file.write(write_weights(learned).decode())
     print(f"Wrote the weights of {len(learned)} rules to {output}.")

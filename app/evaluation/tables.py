@@ -1,9 +1,7 @@
-"""Results of an evaluation as Markdown or CSV."""
+"""Results of an evaluation as a Markdown table."""
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Sequence
 
 from implicata.evaluation.comparison import Result
@@ -24,9 +22,3 @@ def markdown_table(results: Sequence[Result]) -> str:
         )
 
     return _HEADER + "".join(map(line, results))
-
-
-def csv_table(results: Sequence[Result]) -> str:
-    table = io.StringIO()
-    csv.writer(table, lineterminator="\n").writerows([Result._fields, *results])
-    return table.getvalue()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from implicata.corpus.reading import Row, read_rows
+from implicata.files import unguarded
 from implicata.study.dates import Days, Order, orders_allowed, read_date, settle
 from implicata.study.errors import StudyError
 from implicata.study.names import name_key, printable
@@ -21,7 +22,6 @@ _UNTIL = re.compile(r"(\w+[ _-])?(until|till|to|through|end)([ _-]\w+)?", re.I)
 _YES = re.compile(r"|y|yes|true|1|same", re.I)
 _NO = re.compile(r"n|no|false|0|not|not (the )?same", re.I)
 _OPEN = re.compile(r"|-|present|now|today", re.I)
-_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")
 
 
 class Alias(NamedTuple):
@@ -143,4 +143,4 @@ def _cell(row: Row, column: re.Pattern[str]) -> str:
 
 
 def _text(cell: object) -> str:
-    return "" if cell is None else _FORMULA_GUARD.sub("", printable(str(cell)))
+    return "" if cell is None else unguarded(printable(str(cell)))

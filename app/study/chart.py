@@ -9,7 +9,7 @@ from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
-from implicata.files import replacing
+from implicata.files import writing
 from implicata.study.dates import UNDATED
 from implicata.study.templates import template
 from implicata.study.trend import Cell, Group, Trend, scale_for
@@ -52,8 +52,8 @@ class Series(NamedTuple):
 
 
 def write_chart(path: Path, trend: Trend, cells: Sequence[Cell]) -> None:
-    with replacing(path) as draft:
-        draft.write_text(Chart(trend, cells).svg(cells, titled=True), encoding="utf-8")
+    with writing(path) as file:
+        file.write(Chart(trend, cells).svg(cells, titled=True))
 
 
 class Chart:

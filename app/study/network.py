@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from implicata.files import replacing
+from implicata.files import writing
 from implicata.study.articles import Article, Label, Study, label
 from implicata.study.records import Claim, Offsets
 from implicata.study.statistic import Tally, mean_net
@@ -50,7 +50,7 @@ class Network:
             columns=[*zip(HEADER[2:], _GRAPHML_TYPES, strict=True)],
             rows=(edge.row() for edge in self.edges),
         )
-        with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        with writing(path) as file:
             file.writelines(markup)
 
 

@@ -18,7 +18,7 @@ from urllib.parse import urlencode
 
 import msgspec
 
-from implicata.files import replacing
+from implicata.files import writing
 from implicata.study.articles import SOURCES, Study
 from implicata.study.chart import Chart
 from implicata.study.dates import Unit, period_of
@@ -74,7 +74,7 @@ def write_report(path: Path, study: Study, layout: Layout) -> None:
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         blocks=_blocks(study, found, profiles, edges, texts),
     )
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+    with writing(path) as file:
         file.writelines(page)
 
 
