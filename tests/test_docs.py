@@ -63,6 +63,7 @@ def test_the_examples_run_and_print_what_is_shown(page, command, capsys, monkeyp
         else:
             parts = COMMAND.split(body)
             for prompt, line, shown in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+                assert "--cluster" not in line, f"open this block with {NOT_TESTED!r}"
                 status, out, error = command(*shlex.split(line.replace("\\\n", ""), comments=True))
                 assert status == 0, f"implicata {line}\n{error}"
                 assert not (prompt and missing(shown, out + error)), out + error
