@@ -70,13 +70,14 @@ def trend(
     check_output(context, chart, ".svg")
     if not entity:
         raise BadParameter("name whom to follow with --entity; `implicata entities` lists them.")
-    sources = choose(source or ["entity" if holder else "reader"], SOURCES, "--source")
+    chosen = choose(source, SOURCES, "--source")
+    study = open_study(context)
     found = trends.trend(
-        open_study(context),
+        study,
         entity,
         period=period,
         by=by or (),
-        sources=sources,
+        sources=chosen or ["entity" if holder else study.usual_source],
         holder=holder,
         seed=seed,
         thin_below=thin_below,
@@ -155,8 +156,9 @@ def show(
 
     check_output(context, output, *TABLES)
     labels = choose(polarity, LABELS, "--polarity") or LABELS[:3]
-    kind = source or ("entity" if holder else "reader")
-    matches = Passages(open_study(context), entity or (), kind, holder, labels)
+    study = open_study(context)
+    kind = source or ("entity" if holder else study.usual_source)
+    matches = Passages(study, entity or (), kind, holder, labels)
     size = sample or (limit if limit is not None else sys.maxsize if output else 20)
     chosen = matches.sample(size, seed) if sample else matches.first(size)
     if output:

@@ -128,6 +128,17 @@ class Study:
         if not count:
             raise StudyError(f"no article fits {' and '.join(self.filters)}; widen the filters")
 
+    @cached_property
+    def usual_source(self) -> SourceKind:
+        """The reader, unless these are the results of a model that judges only for the writer."""
+        kinds: set[SourceKind] = set()
+        for path in self.paths:
+            for _, record in read_results(path, Record):
+                kinds.update(claim.source.kind for claim in record.attitudes)
+                if kinds - {"writer"}:
+                    return "reader"
+        return "writer" if kinds else "reader"
+
     def holder(self, asked: str | None, sources: Sequence[SourceKind]) -> str | None:
         if asked and {*sources} != {"entity"}:
             raise StudyError("--holder is someone in the text; leave out --source, or give entity")

@@ -147,6 +147,7 @@ def _index(
         "files": [path.name for path in study.paths],
         "filters": study.filters,
         "notes": [*study.notes.values()],
+        "source": study.usual_source,
         "unit": found.unit,
         "periods": found.periods(found.unit),
         "by": found.by,

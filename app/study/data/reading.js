@@ -88,7 +88,7 @@ async function articlesView(index) {
     return { number, entry, words };
   });
   const [status, results] = [h("span.note", { role: "status" }), h("section.card.index")];
-  const line = ({ number, entry }) => h("div", {}, articleLink(entry, number, "reader"), byline(entry));
+  const line = ({ number, entry }) => h("div", {}, articleLink(entry, number, index.source), byline(entry));
   const search = async (text) => {
     const terms = fold(text).split(/\s+/);
     const found = entries.filter(({ words }) => terms.every((term) => words.includes(term)));

@@ -16,11 +16,13 @@ async function show() {
   const [main, address] = [document.querySelector("main"), location.hash];
   const [named, parameters] = address.slice(1).split("?");
   const view = VIEWS.has(named) ? named : "trends";
-  const query = { source: "reader", ...Object.fromEntries(new URLSearchParams(parameters)) };
+  const query = Object.fromEntries(new URLSearchParams(parameters));
   main.setAttribute("aria-busy", true);
   let content;
   try {
-    content = await VIEWS.get(view)(await block("index"), query);
+    const index = await block("index");
+    query.source ??= index.source;
+    content = await VIEWS.get(view)(index, query);
   } catch (error) {
     console.error(error);
     content = heading("This page cannot be shown", `Go back to the trends. (${error.message})`);

@@ -21,7 +21,7 @@ function figure(text, place, name) {
   return h("a", { href: href("sentences", place), "aria-label": `${name}: ${text}` }, text);
 }
 
-function entityLink(index, name, source = "reader") {
+function entityLink(index, name, source = index.source) {
   const entity = index.entities.findIndex((profile) => profile.name === name);
   return entity < 0 ? own(name) : h("a", { href: href("entity", { entity, source }) }, own(name));
 }
