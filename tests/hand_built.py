@@ -2,13 +2,9 @@
 
 import csv
 import re
-from contextlib import redirect_stderr, redirect_stdout
-from io import StringIO
-from unittest.mock import patch
 
 import msgspec
 
-from implicata import cli
 from implicata.engine.proof import Proof
 from implicata.files import open_bytes
 from implicata.results import Analysis, Attitude, Entity, Mention, Source
@@ -63,17 +59,6 @@ def save(path, *articles):
     with open_bytes(path, "wb") as file:
         file.write(msgspec.json.Encoder().encode_lines(articles))
     return path
-
-
-def run(*words):
-    """The status, output and errors of `implicata ...`."""
-    out, err = StringIO(), StringIO()
-    with patch("sys.argv", ["implicata", *map(str, words)]), redirect_stdout(out):
-        try:
-            with redirect_stderr(err):
-                cli.main()
-        except SystemExit as end:
-            return end.code or 0, out.getvalue(), err.getvalue()
 
 
 def read_csv(path):

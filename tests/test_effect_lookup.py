@@ -1,9 +1,8 @@
 """The shipped effect lexicon, as the detectors and the command line see it."""
 
 import pytest
-from typer.testing import CliRunner
+from command_line import output, refusal
 
-from implicata.commands.lexicon import app
 from implicata.lexicons.effects import NOUNS, WORDS, EffectLexicon, load_effects
 from implicata.lexicons.labels import Label, read_labels
 from implicata.lexicons.senses import read_senses
@@ -13,12 +12,6 @@ from implicata.lexicons.tables import DATA, LexiconError
 def sign(lemma, **use):
     effect = load_effects().senses(lemma, **use)
     return "+" if effect.positive > 0.5 else "-" if effect.negative > 0.5 else "0"
-
-
-def run(*arguments, answers=""):
-    result = CliRunner().invoke(app, list(map(str, arguments)), answers, catch_exceptions=False)
-    assert result.exit_code == 0
-    return result.output
 
 
 @pytest.mark.parametrize(
@@ -104,32 +97,31 @@ def test_a_folder_with_no_lexicon_is_refused_with_a_remedy(tmp_path):
 
 
 def test_export_writes_glosses_only_when_asked(tmp_path):
-    run("export", "-o", path := tmp_path / "effects.tff")
+    output("lexicon", "export", "-o", path := tmp_path / "effects.tff")
     assert "01323958\t-Effect\tkill\t\n" in path.read_text()
-    run("export", "-o", path, "--glosses")
+    output("lexicon", "export", "-o", path, "--glosses")
     assert "01323958\t-Effect\tkill\tcause to die" in path.read_text()
 
 
 def test_show_lists_senses_and_other_lexicons(tmp_path):
     (overlay := tmp_path / "mine.tsv").write_text("term\tpolarity\nprop up\t-\n")
-    output = run("show", "Prop", "up", "--lexicon", overlay)
-    assert "+effect on the object" in output
-    assert "sentiment" in output
-    assert "No lexicon lists" in run("show", "frobnicate")
+    shown = output("lexicon", "show", "Prop", "up", "--lexicon", overlay)
+    assert "+effect on the object" in shown
+    assert "sentiment" in shown
+    assert "No lexicon lists" in output("lexicon", "show", "frobnicate")
 
 
 def test_review_saves_each_answer_and_resumes_after_it(tmp_path):
     path = tmp_path / "mine.tsv"
-    run("review", "-o", path, answers="maybe\n-3s\n0\nq\n")
-    run("review", "-o", path, "--count", 2, answers="\n+\n")
+    output("lexicon", "review", "-o", path, answers="maybe\n-3s\n0\nq\n")
+    output("lexicon", "review", "-o", path, "--count", 2, answers="\n+\n")
     mine = [label for label in read_labels([path]).values() if label.round is None]
     assert mine == [Label("-effect", "subject", 1), Label("null"), Label("+effect", "object", 0.6)]
 
 
 def test_review_leaves_a_table_of_another_layout_alone(tmp_path):
     (path := tmp_path / "mine.csv").write_text(text := "offset,effect\n01323958,null\n")
-    with pytest.raises(LexiconError, match="name a new file"):
-        run("review", "-o", path, answers="0\n")
+    assert "name a new file" in refusal("lexicon", "review", "-o", path, answers="0\n")
     assert path.read_text() == text
 
 
@@ -147,6 +139,5 @@ def test_a_faulty_label_is_reported_with_its_line(tmp_path, row):
 
 def test_build_says_how_to_get_wordnet(tmp_path):
     for wordnet in ((), ("--wordnet", tmp_path)):
-        with pytest.raises(LexiconError, match=r"nltk\.downloader"):
-            run("build", "-o", tmp_path / "new", *wordnet)
+        assert "nltk.downloader" in refusal("lexicon", "build", "-o", tmp_path / "new", *wordnet)
     assert not (tmp_path / "new").exists()

@@ -1,7 +1,8 @@
 """Who is who across articles: the links made by default, and the user's aliases."""
 
 import pytest
-from hand_built import article, read_csv, run, save
+from command_line import run
+from hand_built import article, read_csv, save
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace

@@ -3,7 +3,8 @@
 import shutil
 
 import pytest
-from hand_built import article, run, save
+from command_line import run
+from hand_built import article, save
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -1,0 +1,34 @@
+"""Runs `implicata ...` in this process, as a shell would."""
+
+from io import BytesIO, StringIO, TextIOWrapper
+from unittest.mock import patch
+
+import pytest
+
+from implicata import cli
+
+
+def run(*words, answers=""):
+    """The status, output and errors. `answers` is what standard input holds."""
+    out, err = TextIOWrapper(BytesIO(), "utf-8", newline="", write_through=True), StringIO()
+    streams = {"stdin": TextIOWrapper(BytesIO(answers.encode()), "utf-8"), "stdout": out}
+    with (
+        patch.multiple("sys", argv=["implicata", *map(str, words)], stderr=err, **streams),
+        pytest.raises(SystemExit) as end,
+    ):
+        cli.main()
+    return end.value.code or 0, out.buffer.getvalue().decode(), err.getvalue()
+
+
+def output(*words, answers=""):
+    """Of a command that must succeed, on one line, whatever the terminal's width."""
+    status, out, errors = run(*words, answers=answers)
+    assert status == 0, errors
+    return " ".join(out.split())
+
+
+def refusal(*words, answers=""):
+    """The message of a command that must fail."""
+    status, _, errors = run(*words, answers=answers)
+    assert status == 1, errors
+    return errors
