@@ -8,11 +8,13 @@ from xml.etree import ElementTree
 import msgspec
 import networkx as nx
 import pytest
-from hand_built import article, read_csv, run, save
+from command_line import run
+from hand_built import article, read_csv, save
 
 from implicata import Analysis, ImplicataError
 from implicata.study.articles import Study
 from implicata.study.dates import read_date
+from implicata.study.records import without_spans
 from implicata.study.statistic import Tally, interval
 from implicata.study.trend import trend
 
@@ -139,6 +141,24 @@ def test_articles_without_a_usable_date_get_a_row_of_their_own(tmp_path):
     rows = table("trend", results, "-e", ADA, "--period", "month")
     assert columns(rows, "period articles") == ["2020-03 1", "undated 3"]
     assert "'soon' at r.jsonl:3" in run("trend", results, "-e", ADA)[2]
+
+
+def test_the_first_reading_cuts_the_spans_out_of_a_row_as_analyze_writes_it():
+    line = without_spans(msgspec.json.encode(CORPUS[0]))
+    bare = msgspec.structs.replace(CORPUS[0], mentions=[], attitudes=[])
+    assert msgspec.json.decode(line, type=Analysis) == bare
+
+
+def test_a_field_that_imitates_a_result_is_only_a_field(tmp_path):
+    earlier = msgspec.to_builtins(CORPUS[2])
+    results = save(tmp_path / "r.jsonl", article(f"[{ADA}] won.", "reader + 0", earlier=earlier))
+    assert columns(table("entities", results), "entity articles") == [f"{ADA} 1"]
+
+
+def test_results_with_only_the_writers_attitudes_are_counted_by_default(tmp_path):
+    results = save(tmp_path / "r.jsonl", article(f"We admire [{ADA}].", "writer + 0"))
+    assert columns(table("trend", results, "-e", ADA), "source net") == ["writer 1.0"]
+    assert columns(table("show", results), "holder polarity") == ["writer positive"]
 
 
 def test_files_may_be_several_compressed_or_rewritten_and_hold_refused_rows(tmp_path):

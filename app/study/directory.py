@@ -97,9 +97,11 @@ class Directory:
         if self._endings:
             self._name_descriptions(record, day, names)
         named = {(m.start, m.end): names[m.entity] for m in record.mentions if m.entity in names}
-        for row in self._exclusions:
-            if row.holds_on(day) and row.entity in names.values():
-                _strike_out(row, record.text, named)
+        if rows := [r for r in self._exclusions if r.holds_on(day) and r.entity in names.values()]:
+            folded = record.text.casefold()
+            for row in rows:
+                if all(word in folded for word in row.alias.casefold().split()):
+                    _strike_out(row, record.text, named)
         return named
 
     def _name_entity(self, entity: Entity, record: Record, day: date | None) -> str:
@@ -175,10 +177,7 @@ def _strike_out(row: Alias, text: str, named: dict[Offsets, str]) -> None:
     """Drops the entity's mentions that lie within a phrase which is not the same as it."""
     if {*name_key(row.alias).split()} <= {*name_key(row.entity).split()}:
         return
-    words, folded = row.alias.split(), text.casefold()
-    if not all(word.casefold() in folded for word in words):
-        return
-    phrase = r"\s+".join(map(re.escape, words))
+    phrase = r"\s+".join(map(re.escape, row.alias.split()))
     for match in re.finditer(rf"(?<!\w){phrase}(?!\w)", text, re.I):
         for start, end in [span for span, name in named.items() if name == row.entity]:
             if match.start() < end <= match.end():

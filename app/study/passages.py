@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import heapq
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -76,10 +75,12 @@ class Passages:
         self.count = 0
 
     def __iter__(self) -> Iterator[Passage]:
-        found: Counter[str] = Counter()
+        found: set[str] = set()
         self.count, self.tallies = 0, {name: [] for name in self.entities}
         for article in self.study.articles():
-            found.update({*article.named.values()})
+            found |= (present := {*article.named.values()})
+            if self.entities and present.isdisjoint(self.entities):
+                continue
             labels: dict[str, list[Label]] = {}
             claims = article.claims(self.source, self.holder)
             for offsets, name in article.named.items():

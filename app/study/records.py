@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from io import BufferedReader, RawIOBase
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar, cast
@@ -20,7 +20,7 @@ from implicata.study.errors import StudyError
 Offsets: TypeAlias = tuple[int, int]
 
 _BUFFER = 1 << 20
-_BEFORE_MENTIONS = (b',"reason":null,"truncated":false', b',"reason":null,"truncated":true')
+_BEFORE_MENTIONS = (b',"truncated":false', b',"truncated":true')
 _REMEDY = "give the JSON Lines that `implicata analyze -o FILE.jsonl` writes"
 
 
@@ -83,7 +83,7 @@ def read_results(path: Path, part: type[Part]) -> Iterator[tuple[int, Part]]:
         if line.isspace():
             continue
         try:
-            row = decode(line if part is Record else _without_spans(line))
+            row = decode(line) if part is Record else _decode_heading(decode, line)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             cut = number > 1 and not line.endswith(b"\n")
             remedy = "finish the run with `analyze --resume`" if cut else _REMEDY
@@ -93,7 +93,15 @@ def read_results(path: Path, part: type[Part]) -> Iterator[tuple[int, Part]]:
         yield number, row
 
 
-def _without_spans(line: bytes) -> bytes:
+def _decode_heading(decode: Callable[[bytes], Part], line: bytes) -> Part:
+    try:
+        return decode(without_spans(line))
+    except msgspec.DecodeError:
+        # A cut inside the user's own fields, if they imitate ours, leaves a brace open.
+        return decode(line)
+
+
+def without_spans(line: bytes) -> bytes:
     """Cutting out mentions, events and attitudes is quicker than skipping them as JSON.
 
     Only a line in the order that `analyze` writes is cut. Within a string, a quotation mark
