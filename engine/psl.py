@@ -17,6 +17,7 @@ import msgspec
 
 from implicata.engine.problem import Problem, Solution, SolverError
 from implicata.engine.psl_model import psl_program
+from implicata.rules.errors import in_brief
 
 _UPHELD: Final = 2 / 3
 """A best guess stands while its truth is above this.
@@ -82,7 +83,7 @@ class PslSolver:
         try:
             answer = self._server.ask(psl_program(problems))
             if answer.error is not None:
-                cause = " ".join(answer.error.split())[:200]
+                cause = in_brief(answer.error)
                 raise SolverError(f"PSL gave no answer: {cause}; run again, or use --backend ilp")
         except BaseException:
             # After Ctrl-C, a late answer would be taken for the answer to the next call.

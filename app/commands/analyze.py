@@ -67,8 +67,8 @@ def analyze(
 
     from implicata.bundle import pack
     from implicata.corpus.documents import Layout
+    from implicata.corpus.errors import RunError
     from implicata.corpus.masks import ignore_patterns
-    from implicata.corpus.pools import RunError
     from implicata.corpus.run import Run
     from implicata.corpus.summary import progress_bar, summary
     from implicata.corpus.work import Job

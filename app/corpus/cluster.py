@@ -9,7 +9,8 @@ from typing import Any
 import msgspec
 
 from implicata.corpus.documents import Document
-from implicata.corpus.pools import Batch, Pending, RunError
+from implicata.corpus.errors import RunError
+from implicata.corpus.pools import Batch, Pending
 from implicata.corpus.record import versions
 from implicata.corpus.work import Done, work
 

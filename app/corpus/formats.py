@@ -10,18 +10,17 @@ from itertools import chain, islice
 from typing import IO, Any
 
 from implicata.admission import MAX_CHARACTERS, valid_text
+from implicata.corpus.errors import InputError
 from implicata.corpus.rows import (
     HEADER_WITHIN,
     NOT_DECODED,
     Header,
-    InputError,
     Row,
     find_header,
     is_header,
     no_header,
-    plain,
-    plain_row,
 )
+from implicata.corpus.values import plain, plain_row
 
 # Python's own decoder, since it reads the NaN and half surrogate pairs that Python writes.
 _JSON = json.JSONDecoder(strict=False)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from implicata.admission import valid_text
-from implicata.corpus.rows import InputError
+from implicata.corpus.errors import InputError
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from typing import Literal
 
 import msgspec
 
-from implicata.corpus.pools import RunError
+from implicata.corpus.errors import RunError
 from implicata.corpus.record import Plan
 from implicata.corpus.work import Done, Tally
 

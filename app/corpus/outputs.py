@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 
-from implicata.corpus.pools import RunError
+from implicata.corpus.errors import RunError
 from implicata.corpus.survey import MAX_FIELDS
 from implicata.files import COMPRESSIONS, STDOUT, dump_csv, extension, open_bytes
 from implicata.results import Analysis, Attitude

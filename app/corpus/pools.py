@@ -15,8 +15,8 @@ from threading import Thread
 from typing import Protocol
 
 from implicata.corpus.documents import Document
+from implicata.corpus.errors import RunError
 from implicata.corpus.work import Done, given_up, work
-from implicata.rules.errors import ImplicataError
 
 Batch = Sequence[Document]
 
@@ -26,10 +26,6 @@ _WARM_UP = [Document("", "It is a fine day.")]
 
 _job = b""
 """In a local worker, the job that it was started with."""
-
-
-class RunError(ImplicataError):
-    """A run cannot start or go on."""
 
 
 class Pending(Protocol):

@@ -13,8 +13,10 @@ from typing import Literal
 
 from implicata.corpus import formats
 from implicata.corpus.delimited import delimited_rows, split_header
-from implicata.corpus.rows import InputError, Row, is_header, no_header, numbered
+from implicata.corpus.errors import InputError
+from implicata.corpus.rows import Row, is_header, no_header, numbered
 from implicata.files import extension, open_bytes
+from implicata.rules.errors import in_brief
 
 __all__ = ["Format", "InputError", "Row", "format_of", "read_rows"]
 
@@ -52,9 +54,8 @@ def read_rows(
     except Exception as error:  # each decompressor and each format has errors of its own
         if isinstance(error, OSError) and error.filename:
             raise
-        cause = " ".join(str(error).split())[:200]
         raise InputError(
-            f"{name}: cannot read it as {format} ({cause}); save or fetch it again"
+            f"{name}: cannot read it as {format} ({in_brief(error)}); save or fetch it again"
         ) from error
 
 

@@ -2,27 +2,19 @@
 
 from __future__ import annotations
 
-import datetime
-import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
 from implicata.admission import valid_text
-from implicata.rules.errors import ImplicataError
+from implicata.corpus.errors import InputError
 
 HEADER_WITHIN = 100
 """How many lines of titles and notes may stand above a header."""
-MAX_DEPTH = 50
 NOT_DECODED = "the bytes are not valid text; save as UTF-8, or give --encoding, such as cp1252"
-
-
-class InputError(ImplicataError):
-    """A file cannot be read, or lacks a column."""
 
 
 @dataclass(slots=True)
@@ -125,40 +117,6 @@ def numbered(rows: Iterable[Row | None]) -> Iterator[Row]:
     for number, row in enumerate((row for row in rows if row is not None), 1):
         row.number = number
         yield row
-
-
-def plain_row(fields: Any, where: str) -> Row:
-    """A row from a format with typed values."""
-    if not isinstance(fields, dict):
-        return Row(where, problem='the row is no object; write {"text": "..."}')
-    try:
-        return Row(where, plain(fields))
-    except RecursionError:
-        return Row(where, problem=f"the row is nested over {MAX_DEPTH} deep; flatten it")
-
-
-def plain(value: Any, depth: int = 0) -> Any:
-    """The value as JSON can hold it. Dates are in ISO 8601, and NaN is None."""
-    if depth > MAX_DEPTH:
-        raise RecursionError
-    match value:
-        case str():
-            return valid_text(value)
-        case float():
-            return value if math.isfinite(value) else None
-        case None | int():
-            return value
-        case dict():
-            return {valid_text(str(key)): plain(item, depth + 1) for key, item in value.items()}
-        case list() | tuple():
-            return [plain(item, depth + 1) for item in value]
-        case datetime.date() | datetime.time():
-            return value.isoformat()
-        case bytes():
-            return value.decode(errors="backslashreplace")
-        case Decimal():
-            return f"{value:f}"
-    return str(value)
 
 
 @lru_cache(4096)

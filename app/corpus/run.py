@@ -16,10 +16,11 @@ from msgspec import structs
 from implicata.batching import batches
 from implicata.corpus.cluster import Cluster
 from implicata.corpus.documents import Document, Layout, read_documents
+from implicata.corpus.errors import RunError
 from implicata.corpus.inputs import Input, file_sha256, gather
 from implicata.corpus.ledger import Ledger
 from implicata.corpus.outputs import check_fields, check_output, write_lines, write_results
-from implicata.corpus.pools import LocalPool, RunError, in_order
+from implicata.corpus.pools import LocalPool, in_order
 from implicata.corpus.reading import check_encoding
 from implicata.corpus.record import Plan, Record
 from implicata.corpus.survey import survey

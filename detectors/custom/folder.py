@@ -15,6 +15,7 @@ from implicata.detectors.custom.errors import ModelError
 from implicata.detectors.custom.language import WordLists
 from implicata.detectors.custom.light import Block, LightModel
 from implicata.detectors.learned.encoder import TOKENIZER_FILE, WEIGHTS_FILE, Encoder
+from implicata.rules.errors import in_brief
 
 FORMAT: Final = 1
 MANIFEST: Final = "model.json"
@@ -92,7 +93,7 @@ def load_model(folder: Path) -> Model:
     except ModelError:
         raise
     except Exception as error:  # each file's reader has errors of its own
-        cause = " ".join(str(error).split())[:200]
+        cause = in_brief(error)
         raise ModelError(f"the model in {folder} is damaged ({cause}); train it again") from error
 
 

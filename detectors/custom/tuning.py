@@ -25,6 +25,7 @@ from implicata.detectors.training.examples import label, shares
 from implicata.detectors.training.export import export
 from implicata.detectors.training.fit import Example, fit
 from implicata.detectors.training.network import Network, load_tokenizer
+from implicata.rules.errors import in_brief
 
 _FROZEN_SHARE = 0.25
 _RATE_BY_WIDTH = 0.04
@@ -46,7 +47,7 @@ def fine_tune(
         config, tokenizer = AutoConfig.from_pretrained(name), load_tokenizer(name)
         network = Network(name, int(config.num_hidden_layers * _FROZEN_SHARE))
     except (OSError, ValueError, AttributeError) as error:
-        cause = " ".join(str(error).split())[:200]
+        cause = in_brief(error)
         raise ModelError(
             f"cannot load the encoder {name!r} ({cause}); give the Hugging Face name or the "
             "folder of a BERT-like model"
