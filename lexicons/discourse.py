@@ -50,6 +50,13 @@ def given_names() -> Mapping[str, GivenName]:
     return {row["name"]: GivenName(row["gender"], row["full"] or row["name"]) for row in rows}
 
 
+def gender_of_name(name: str) -> str:
+    """Male or female where the given name of a full name, in lower case, says so; else empty."""
+    given, _, rest = name.partition(" ")
+    listed = given_names().get(given)
+    return listed.gender if listed and rest else ""
+
+
 @cache
 def speech_verbs() -> Mapping[str, str]:
     """The kind of each lemma that can introduce someone's words or thoughts."""

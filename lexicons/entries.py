@@ -103,21 +103,10 @@ def read_entries(
         frames |= {_USUAL_FRAME.get(pos, "judges")}
     if sign and not frames and kind in ("cue", "speech"):
         raise row.error(f"a {kind} entry needs a frame; write one of {', '.join(FRAMES[kind])}")
-    intensity = _fraction(row, "intensity", old.intensity if old and old.sign else 0.7)
+    intensity = row.fraction("intensity", old.intensity if old and old.sign else 0.7)
     # Whoever lists a word for their own texts means it, however rare the sense is in news.
-    score = _fraction(row, "score", 0.9)
+    score = row.fraction("score", 0.9)
     return [
         Entry(kind, term, tuple(_TOKEN.findall(term)), pos, sign, intensity, score, frames)
         for term in terms
     ]
-
-
-def _fraction(row: Row, column: str, default: float) -> float:
-    cell = row[column].replace(",", ".")
-    try:
-        value = float(cell[:-1]) / 100 if cell.endswith("%") else float(cell or default)
-    except ValueError:
-        value = -1
-    if not 0 <= value <= 1:
-        raise row.error(f"bad {column} {row[column]!r}; write a number from 0 to 1")
-    return value

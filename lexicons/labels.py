@@ -39,10 +39,4 @@ def _label(row: Row) -> Label:
     if effect == "null":
         return Label(effect, round=turn)
     affected = row.one_of("affected", ("object", "subject")) if row["affected"] else "object"
-    try:
-        strength = float(row["strength"].replace(",", ".") or 0.6)
-    except ValueError:
-        strength = -1
-    if not 0 <= strength <= 1:
-        raise row.error(f"strength {row['strength']!r}; write a number from 0 to 1")
-    return Label(effect, affected, strength, turn)
+    return Label(effect, affected, row.fraction("strength", 0.6), turn)

@@ -34,6 +34,17 @@ class Row(dict[str, str]):
             raise self.error(f"unknown {column} {self[column]!r}; write one of {choices}")
         return value
 
+    def fraction(self, column: str, default: float) -> float:
+        """A number from 0 to 1, written as 0.8, 0,8 or 80%."""
+        cell = self[column].replace(",", ".")
+        try:
+            value = float(cell[:-1]) / 100 if cell.endswith("%") else float(cell or default)
+        except ValueError:
+            value = -1
+        if not 0 <= value <= 1:
+            raise self.error(f"bad {column} {self[column]!r}; write a number from 0 to 1")
+        return value
+
 
 def read_table(source: str | Path, *columns: str) -> tuple[Row, ...]:
     """The rows below the first line that names all `columns`, less blanks and `#` comments.

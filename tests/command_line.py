@@ -1,5 +1,6 @@
 """Runs `implicata ...` in this process, as a shell would."""
 
+import sys
 from io import BytesIO, StringIO, TextIOWrapper
 from unittest.mock import patch
 
@@ -9,11 +10,11 @@ from implicata import cli
 
 
 def run(*words, answers=""):
-    """The status, output and errors. `answers` is what standard input holds."""
+    """The status, output and errors. `answers` are typed at its prompts."""
     out, err = TextIOWrapper(BytesIO(), "utf-8", newline="", write_through=True), StringIO()
-    streams = {"stdin": TextIOWrapper(BytesIO(answers.encode()), "utf-8"), "stdout": out}
+    streams = {"stdin": StringIO(answers) if answers else sys.stdin, "stdout": out, "stderr": err}
     with (
-        patch.multiple("sys", argv=["implicata", *map(str, words)], stderr=err, **streams),
+        patch.multiple("sys", argv=["implicata", *map(str, words)], **streams),
         pytest.raises(SystemExit) as end,
     ):
         cli.main()

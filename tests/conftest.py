@@ -1,7 +1,8 @@
 import pytest
+from command_line import run
 from hypothesis import settings
 
-from implicata import Analyzer, cli
+from implicata import Analyzer
 from implicata.detectors.parser import load_parser
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -22,14 +23,7 @@ def analyzer(nlp):
 
 
 @pytest.fixture
-def command(monkeypatch, capsys, nlp):
-    """Runs `implicata ...` in this process, and gives its status, output and errors."""
+def command(monkeypatch, nlp):
+    """`run`, with the parser that is already loaded."""
     monkeypatch.setattr("implicata.analyzer.load_parser", lambda name: nlp)
-
-    def run(*words):
-        monkeypatch.setattr("sys.argv", ["implicata", *map(str, words)])
-        with pytest.raises(SystemExit) as end:
-            cli.main()
-        return (end.value.code or 0, *capsys.readouterr())
-
     return run

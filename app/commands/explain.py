@@ -23,23 +23,18 @@ def explain(
 ) -> None:
     """Show who is for or against what in a text, and why."""
     import msgspec
-    from rich.console import Console
 
     from implicata.analyzer import Analyzer
+    from implicata.commands.console import plain_console, print_proofs
+    from implicata.engine.proof import Proof
     from implicata.questions import explain_absence
 
     analyzer = Analyzer(**options.analysis_options(context))
     text = sys.stdin.read() if text == "-" else text
     answer = explain_absence(analyzer, text, why_not) if why_not else analyzer(text)
-    console = Console(markup=False, highlight=False)
     if json:
         print(msgspec.json.encode(answer).decode())
-    elif not hasattr(answer, "attitudes"):
-        console.print(answer)
+    elif isinstance(answer, Proof):
+        plain_console().print(answer)
     else:
-        for attitude in answer.attitudes:
-            console.print(attitude.proof)
-        if not answer.attitudes:
-            console.print("No attitudes found.")
-        if answer.truncated:
-            console.print("A budget cut the reasoning short, so attitudes may be missing.")
+        print_proofs([attitude.proof for attitude in answer.attitudes], answer.truncated)

@@ -70,12 +70,11 @@ def reason(
                 print(row.decode(), file=lines)
         return
 
-    from rich.console import Console
+    from implicata.commands.console import plain_console, print_proofs
 
-    console = Console(markup=False, highlight=False, emoji=False)
     for saved, outcome in reasoned:
         if saved.id is not None:
-            console.print(f"Document {saved.id!r}", style="underline")
+            plain_console().print(f"Document {saved.id!r}", style="underline")
         if states:
             shown: list[Any] = [f"{state.claim}  {state.score:.2f}" for state in outcome.states()]
         elif ask:
@@ -86,10 +85,7 @@ def reason(
             shown = [attitude.proof for attitude in analyzer.report(saved, outcome).attitudes]
         else:
             shown = [attitude["proof"] for attitude in _attitudes(outcome, min_score)]
-        for item in shown or ["No attitudes found."]:
-            console.print(item)
-        if outcome.truncated:
-            console.print("A budget cut the reasoning short, so attitudes may be missing.")
+        print_proofs(shown, outcome.truncated)
 
 
 def _reasoned(reasoner: Reasoner, documents: Iterator[Saved]) -> Iterator[tuple[Saved, Outcome]]:

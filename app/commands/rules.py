@@ -21,9 +21,9 @@ def list_rules(
     ] = False,
 ) -> None:
     """Show each rule's name, schema number, weight and meaning."""
-    from rich.console import Console
     from rich.table import Column, Table
 
+    from implicata.commands.console import plain_console
     from implicata.engine.reasoner import Reasoner
     from implicata.rules.library import load_rules
 
@@ -38,7 +38,7 @@ def list_rules(
         for rule in loaded.active + loaded.inactive:
             weight = f"{rule.weight:g}" if rule in loaded.active else "off"
             table.add_row(rule.name, rule.schema, weight, rule.gloss)
-    Console(markup=False, highlight=False, emoji=False).print(table)
+    plain_console().print(table)
 
 
 @app.command()

@@ -9,11 +9,12 @@ from datetime import date
 from difflib import get_close_matches
 from unicodedata import normalize
 
+from implicata.lexicons.discourse import gender_of_name
 from implicata.results import Entity
 from implicata.study.aliases import Alias, Aliases
 from implicata.study.errors import StudyError
 from implicata.study.links import Links
-from implicata.study.names import gender_of_name, gender_of_title, name_key, printable
+from implicata.study.names import gender_of_title, name_key, printable
 from implicata.study.records import Mention, Offsets, Record
 
 UNCLEAR = " (unclear)"

@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
 
-from implicata.lexicons.discourse import given_names, nouns
-from implicata.study.names import gender_of_name, name_key, printable
+from implicata.lexicons.discourse import gender_of_name, given_names, nouns
+from implicata.study.names import name_key, printable
 
 _LEAD = 4
 """A bearer of a name is the one meant if named this many times as often as the next."""

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from implicata.lexicons.discourse import given_names, nouns
+from implicata.lexicons.discourse import nouns
 
 _IGNORED = re.compile("[.,\u0300-\u036f\u200b-\u200f\u00ad\ufeff]")
 _UNPRINTABLE = re.compile("[\\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]+")
@@ -26,13 +26,6 @@ def name_key(text: str) -> str:
 def printable(text: str) -> str:
     """On one line, and free of the codes that would steer a terminal or break XML."""
     return _UNPRINTABLE.sub(" ", text).strip()
-
-
-def gender_of_name(key: str) -> str:
-    """Male or female where the given name says so; else empty."""
-    given, _, rest = key.partition(" ")
-    listed = given_names().get(given)
-    return listed.gender if listed and rest else ""
 
 
 def gender_of_title(key: str) -> str:

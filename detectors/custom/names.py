@@ -10,7 +10,7 @@ from implicata.detectors.custom.language import WordLists, fold, lower
 from implicata.detectors.mentions import Mention
 from implicata.detectors.referents import Entity
 from implicata.detectors.words import Word
-from implicata.lexicons.discourse import given_names
+from implicata.lexicons.discourse import gender_of_name
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -57,7 +57,7 @@ class Names:
                 # Initials name a party or a firm, which is no "he" or "she".
                 if name.isupper():
                     continue
-                found = people.setdefault(name, _Candidate(number, _gender(name)))
+                found = people.setdefault(name, _Candidate(number, gender_of_name(fold(name))))
             elif antecedent := _resolve(self._pronoun(first), recent):
                 found = antecedent
                 mentions[last] = Mention(last, first, last, "pronoun", found.number, True, person=3)
@@ -102,12 +102,6 @@ class Names:
             shorter = [s.removesuffix(e) for s in shorter if s.endswith(endings) for e in endings]
             stems = stems + shorter
         return list(dict.fromkeys(stems))
-
-
-def _gender(name: str) -> str:
-    given, _, rest = fold(name).partition(" ")
-    listed = given_names().get(given)
-    return listed.gender if listed and rest else ""
 
 
 def _resolve(role: str, recent: Mapping[int, _Candidate]) -> _Candidate | None:

@@ -107,9 +107,8 @@ class Preferences:
         entries: Mapping[str, Entry],
         classes: Classes,
         examples: Iterable[Example],
-        belief: Mapping[str, float] = BELIEF,
     ) -> None:
-        self.classes, self.belief = classes, belief
+        self.classes = classes
         self.groups: dict[str, dict[Label, Group]] = defaultdict(dict)
         self._background: Counter[str] = Counter()
         shown: dict[str, list[list[str]]] = defaultdict(list)
@@ -188,16 +187,16 @@ class Preferences:
         for kind, choices in (("shape", SHAPES), ("by", SUBJECTS)):
             counts = [FRAME_USES * group.frames[c] / group.weight + group.seen[c] for c in choices]
             for choice, count in zip(choices, counts, strict=True):
-                cues[choice] = self.belief[kind] * math.log(count / sum(counts))
+                cues[choice] = BELIEF[kind] * math.log(count / sum(counts))
         for feature, count in list(group.seen.items()):
             role, kind = feature[0], feature[:2]
             if feature == role:
                 # A reading seen with many nouns makes any unseen noun less likely.
-                belief = self.belief[f"{role}="] + 2 * self.belief.get(f"{role}:", 0)
+                belief = BELIEF[f"{role}="] + 2 * BELIEF.get(f"{role}:", 0)
                 cues[role] = -belief * math.log(1 + count / UNSEEN_USES)
             elif kind[1] in "=:":
                 chance = (self._background[feature] + 2) / (self._background[role] + 2)
-                cues[feature] = self.belief[kind] * math.log(1 + count / UNSEEN_USES / chance)
+                cues[feature] = BELIEF[kind] * math.log(1 + count / UNSEEN_USES / chance)
                 cues[feature] += TYPICAL * (feature in group.typical)
         return cues
 

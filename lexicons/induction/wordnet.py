@@ -36,7 +36,7 @@ class Sense:
     examples: tuple[str, ...] = ()
     topic: str = ""
     links: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """Offsets by relation: hypernym, group, cause, entailment or antonym."""
+    """Offsets by relation: hypernym, group, cause or entailment."""
 
 
 def open_wordnet(folder: Path) -> Any:
@@ -88,7 +88,6 @@ def _sense(wordnet: Any, synset: Any) -> Sense:
         "group": synset.verb_groups(),
         "cause": synset.causes(),
         "entailment": synset.entailments(),
-        "antonym": [other.synset() for lemma in synset.lemmas() for other in lemma.antonyms()],
     }
     return Sense(
         f"{synset.offset():08}",
