@@ -48,6 +48,11 @@ def test_a_proof_shows_the_trigger_words_and_says_that_they_are_learned(plain):
     assert leaf.cue.text == "waardeloos"
 
 
+def test_a_negated_trigger_word_is_shown_with_its_negator(plain):
+    (attitude,) = asking(plain, "Kok is niet geweldig.", "Kok").attitudes
+    assert '"niet", "geweldig"' in str(attitude.proof)
+
+
 def test_each_target_is_judged_in_its_own_sentence(plain):
     text = "😀 Kok is niet geweldig.\r\nBos is geweldig. Mol is thuis."
     found = stances(asking(plain, text, "Kok", "Bos", "Mol"))
@@ -152,7 +157,7 @@ def test_reports_work_on_results_in_devanagari(folder, tmp_path, command):
         ("negative", "उनले"),
         ("positive", "श्याम थापाजीले"),
     ]
-    who = "--entity", "श्याम थापा", "--source", "writer"
+    who = "--entity", "श्याम थापा"
     status, out, errors = command("trend", results, *who)
     assert status == 0, errors
     assert "2020" in out

@@ -21,7 +21,7 @@ def count_words(tokens: Tokens, labels: Numbers, folds: Numbers) -> Numbers:
     Where no word of a lexicon occurs, each fold gets a word list from the labels of the others.
     """
     context = tokens.views()["context"]
-    turned = np.where(tokens.negated, -1, 1)
+    turned = np.array([-1 if negator else 1 for negator in tokens.negators])
     totals = context @ (turned * tokens.signs).astype(float)
     for fold in () if any(tokens.signs) else np.unique(folds):
         signs = _induce(

@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from implicata.detectors.custom.cases import CONFLICT, IRONY, LABELS, NEGATIVE, POSITIVE, Chances
+from implicata.detectors.custom.cases import (
+    CONFLICT,
+    IRONY,
+    LABELS,
+    NEGATIVE,
+    POSITIVE,
+    Chances,
+    Numbers,
+)
 from implicata.detectors.custom.chances import REPORTED, chances
 from implicata.detectors.custom.encoded import encoder_margins
 from implicata.detectors.custom.features import Tokens
@@ -73,22 +81,23 @@ class TrainedDetector:
 
     def _triggers(self, reading: Reading, tokens: Tokens) -> dict[int, list[Word]]:
         shares = reading.shares[:, self._labels]
-        triggers = {}
-        for label, pull in zip(self._labels, shares.T - shares.mean(1), strict=True):
-            words: dict[str, Word] = {}
-            least = 0.0
-            for at in np.argsort(-pull, kind="stable").tolist():
-                if pull[at] <= least or len(words) == _MOST_TRIGGERS:
-                    break
-                word = tokens.words[reading.places[at]]
-                if (
-                    not unicodedata.category(word.text[-1]).startswith("P")
-                    or word.text[0].isalnum()
-                ):
-                    words.setdefault(word.lower, word)
-                    least = least or pull[at] * _TRIGGER_SHARE
-            triggers[label] = list(words.values())
-        return triggers
+        pulls = zip(self._labels, shares.T - shares.mean(1), strict=True)
+        return {label: _strongest(pull, reading.places, tokens) for label, pull in pulls}
+
+
+def _strongest(pull: Chances, places: Numbers, tokens: Tokens) -> list[Word]:
+    """A negated word brings its negator: "honest" alone would not explain a negative attitude."""
+    words: dict[str, Word] = {}
+    least = 0.0
+    for at in np.argsort(-pull, kind="stable").tolist():
+        if pull[at] <= least or len(words) >= _MOST_TRIGGERS:
+            break
+        word = tokens.words[places[at]]
+        if any(unicodedata.category(character)[0] != "P" for character in word.text):
+            least = least or pull[at] * _TRIGGER_SHARE
+            for shown in filter(None, (word, tokens.negators[places[at]])):
+                words.setdefault(shown.lower, shown)
+    return list(words.values())
 
 
 def _choices(scene: Scene, question: Question, judgement: Judgement) -> Iterator[Choice]:

@@ -40,7 +40,8 @@ class Tokens:
     words: list[Word] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     """Folded. Empty for a name that is hidden."""
-    negated: list[bool] = field(default_factory=list)
+    negators: list[Word | None] = field(default_factory=list)
+    """The word that negates each, if any."""
     signs: list[int] = field(default_factory=list)
     """The polarity of the lexicon's term that starts at each word."""
     _spans: list[tuple[int, int, int, int]] = field(default_factory=list)
@@ -67,7 +68,7 @@ class Tokens:
             self._spans.append((base + left, base + first, base + stop, base + right))
         self.words += solid
         self.texts += (_DIGIT.sub("0", text) for text in texts)
-        self.negated += _negated(solid, lists)
+        self.negators += _negators(solid, lists)
         self.signs += _signs(texts, lists)
 
     def views(self, rows: slice = slice(None)) -> dict[str, Matrix]:
@@ -92,15 +93,15 @@ class Tokens:
         return found
 
 
-def _negated(words: Sequence[Word], lists: WordLists) -> list[bool]:
-    negated = [False] * len(words)
+def _negators(words: Sequence[Word], lists: WordLists) -> list[Word | None]:
+    negators: list[Word | None] = [None] * len(words)
     for at, word in enumerate(words):
         if step := lists.negators.get(lower(word.text)):
             for place in range(at + step, at + step * (_NEGATION_REACH + 1), step):
                 if not (0 <= place < len(words) and any(map(str.isalnum, words[place].text))):
                     break
-                negated[place] = True
-    return negated
+                negators[place] = word
+    return negators
 
 
 def _signs(texts: Sequence[str], lists: WordLists) -> list[int]:
@@ -135,12 +136,12 @@ def _pairs(tokens: Tokens, at: int) -> list[str]:
 
 
 def _under_negation(tokens: Tokens, at: int) -> list[str]:
-    return [tokens.texts[at], *_affixes(tokens.texts[at])] if tokens.negated[at] else []
+    return [tokens.texts[at], *_affixes(tokens.texts[at])] if tokens.negators[at] else []
 
 
 def _listed(tokens: Tokens, at: int) -> list[str]:
     sign = tokens.signs[at]
-    return [f"{'not ' * tokens.negated[at]}{sign:+}"] if sign else []
+    return [f"{'not ' if tokens.negators[at] else ''}{sign:+}"] if sign else []
 
 
 _OF_SPELLING: Final[dict[str, Callable[[str], list[str]]]] = {

@@ -148,7 +148,7 @@ def _tune(
         from implicata.detectors.custom.tuning import fine_tune
     except ImportError as error:
         raise ModelError(
-            f'an encoder needs {error.name}; run pip install "implicata[train]"'
+            f"an encoder needs {error.name}; install Implicata with its `train` extra"
         ) from error
     taught = [case for case, out in zip(cases, held, strict=True) if not out]
     fine_tune(str(recipe.encoder), taught, recipe.epochs, folder, progress)
