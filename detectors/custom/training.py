@@ -73,7 +73,7 @@ def train(
     truths = np.column_stack([np.eye(IRONY, dtype=bool)[labels], [case.ironic for case in cases]])
     if len({case.scene for case in cases if case.ironic}) < FOLDS:
         truths[:, IRONY] = False
-    present = truths.any(0).nonzero()[0].tolist()
+    present = np.flatnonzero(truths.any(0)).tolist()
     folds, unit = assign_folds(cases, FOLDS), _unit(cases)
 
     light, margins = fit_light(tokens, truths, folds, recipe.features, unit == "target")
