@@ -14,6 +14,7 @@ from implicata.engine.matching import Binding, fill, unify
 from implicata.engine.proof import Proof
 from implicata.engine.prover import Prover
 from implicata.engine.replay import Replay
+from implicata.engine.spaces import as_stored
 from implicata.rules.evidence import Choice, Evidence, Proposal
 from implicata.rules.syntax import BUILTINS, Fact, Pattern, Rule
 
@@ -74,6 +75,7 @@ class Absence:
 
     def _attempt(self, goal: Fact, path: tuple[Fact, ...]) -> Attempt:
         self._effort -= 1
+        goal = as_stored(goal)
         goal = self._completed(goal) if None in goal else goal
         number, prove = self.grounding.numbers.get(goal, -1), self.prover.prove
         if self._holds(goal):
@@ -134,7 +136,7 @@ class Absence:
             for found in self._bindings(list(group), binding, True):
                 facts = [fill(p, found) for p in group if p.predicate not in BUILTINS]
                 words = " and ".join(map(self.say, facts)) or "a test of the rule"
-                grounds = (self.proposals[f][0].reason for f in facts if f in self.proposals)
+                grounds = (_cited(self.proposals[f][0]) for f in facts if f in self.proposals)
                 gap = Proof(f"blocked: {words}", reason="; ".join(filter(None, grounds)))
                 parts.append(Attempt(_BLOCKED, (gap,)))
                 break
@@ -186,3 +188,10 @@ class Absence:
                 facts = list(filter(self._holds, facts)) if strict else facts
                 return [more for fact in facts for more in unify(pattern, fact, binding)]
         return None
+
+
+def _cited(proposal: Proposal) -> str:
+    """Its grounds, with the words of the text that gave them."""
+    if proposal.cue is None or proposal.cue.text.casefold() in proposal.reason.casefold():
+        return proposal.reason
+    return f'{proposal.reason} ("{proposal.cue.text}")'.lstrip()

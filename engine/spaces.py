@@ -41,6 +41,11 @@ def place(fact: Fact, space: Space) -> Fact:
     return fact
 
 
+def as_stored(fact: Fact) -> Fact:
+    """That an event occurs is no fact of its own: it is the writer's belief in the event."""
+    return (*_WRITER_BELIEVES, fact[1]) if fact[0] == "occurs" else fact
+
+
 def as_beliefs(space: Space) -> Space:
     """The variant of a space with its sentiments replaced by beliefs."""
     return tuple(("believes", source, 1) for _, source, _ in space)
