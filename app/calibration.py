@@ -22,7 +22,7 @@ from implicata.rules.evidence import READER, WRITER, Atom, Node, Proposal
 COEFFICIENTS = Path(__file__).with_name("data") / "calibration.json"
 """For each group of attitudes, the weight of each feature."""
 
-_FLOOR = 0.02
+_FLOOR = 0.03
 """The probability of whatever the encoder did not think worth proposing."""
 _SHORT = 300
 """A text of fewer characters, such as a comment, has little to mislead the parser or the rules."""
@@ -69,7 +69,8 @@ def describe(detection: Detection, outcome: Outcome) -> Iterator[Case]:
         if found.derived_strength:
             features[found.basis] = features[f"by {found.rule}"] = 1.0
             features[f"{found.basis} strength"] = _logit(found.derived_strength)
-            features["derived, in a short text"] = float(len(detection.text) < _SHORT)
+            if len(detection.text) < _SHORT:
+                features["short"], features["short, judged"] = 1.0, features["judged"]
         else:
             features["lifted by the solver"] = max(_logit(found.strength) - _logit(chance), 0)
         features["event"] = float(spans[found.target].entity is None)

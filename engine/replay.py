@@ -145,12 +145,10 @@ class Replay:
         for pair in support.grounding.clashes:
             if pair[0] in strength and pair[1] in strength:
                 weak, strong = sorted(pair, key=strength.__getitem__)
-                bases = support.bases(weak), support.bases(strong)
-                if "stated" in bases[0] and bases[1] == {"inferred"}:
+                stated = ["stated" in support.bases(fact) for fact in (weak, strong)]
+                if stated == [True, False]:
                     losers[strong] = weak
-                elif strength[strong] - strength[weak] > MARGIN or (
-                    "stated" in bases[1] and bases[0] == {"inferred"}
-                ):
+                elif strength[strong] - strength[weak] > MARGIN or stated == [False, True]:
                     losers[weak] = strong
                 else:
                     level[pair] = strong

@@ -1,4 +1,4 @@
-"""Fits the calibrator on the labels that the encoder never saw: python training/calibrate.py DATA"""
+"""Fits the calibrator on labels that the encoder never saw: python training/calibrate.py DATA"""
 
 import json
 from collections import defaultdict
@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import typer
 from passages import passages
+from scipy.special import expit
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
@@ -15,11 +16,15 @@ from implicata import Analyzer
 from implicata.calibration import COEFFICIENTS, describe, source_kind
 
 BANDS = (0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
-# The encoder's heads for spans that are asked about were fitted on that very task.
-ASKED = {"all asked": {"judged": 1.0}}
+BOTH_READINGS = ("attitudes", "confirmed")
+# The heads for spans that are asked about were fitted on that very task. The bias lets their
+# likeliest label through at the default --min-score.
+ASKED = {"all asked": {"judged": 1.0, "bias": 0.4}}
+# Log-odds taken off, so that four in five of the reported attitudes of this kind are right.
+CAUTION = {"all reader": 0.35}
 
 
-def is_right(found, detection, rows, readings=("attitudes", "confirmed")):
+def is_right(found, detection, rows, readings=BOTH_READINGS):
     """Another mention of the same entity will do for the source, and in one sentence the target."""
     spans = detection.evidence.spans
     row = next(row for row in reversed(rows) if row["at"] <= spans[found.target].head)
@@ -46,31 +51,36 @@ def is_right(found, detection, rows, readings=("attitudes", "confirmed")):
 
 
 def cases(data, detectors):
-    """Yields the number of a passage, a conclusion about it, and whether that is right."""
+    """Yields a passage's number, a conclusion, whether to fit it as right, and whether it is."""
     analyzer = Analyzer(detectors=detectors)
-    held_out = [*passages(data, "articles"), *passages(data, "comments")]
-    for number, (text, rows) in enumerate(held_out):
+    for number, (text, rows) in enumerate(
+        [*passages(data, "articles"), *passages(data, "comments")]
+    ):
+        # On news the default pipeline leans to silence: only the first reading counts as right.
+        strict = detectors == "all" and "id" in rows[0]
         detection = analyzer.detect(text)
         for case in describe(detection, analyzer.reasoner.reason(detection.evidence)):
-            yield number, case, is_right(case.conclusion, detection, rows)
+            right = is_right(case.conclusion, detection, rows)
+            listed = is_right(case.conclusion, detection, rows, ["attitudes"])
+            yield number, case, listed if strict else right, right
 
 
 def fit(group, found):
     """Prints the reliability by cross-validation, and returns the weights fitted on all."""
-    passage, described, right = map(list, zip(*found, strict=True))
+    passage, described, fitted, right = zip(*found, strict=True)
     columns = DictVectorizer(sparse=False)
-    x, right = columns.fit_transform([case.features for case in described]), np.array(right)
-    model = LogisticRegression(fit_intercept=False)
-    folds = list(GroupKFold(5).split(x, right, passage))
-    score = cross_val_predict(model, x, right, cv=folds, method="predict_proba")[:, 1]
+    x, y = columns.fit_transform([case.features for case in described]), np.array(fitted)
+    model, caution = LogisticRegression(fit_intercept=False), CAUTION.get(group, 0)
+    folds = list(GroupKFold(5).split(x, y, passage))
+    score = expit(cross_val_predict(model, x, y, cv=folds, method="decision_function") - caution)
     band = np.digitize(score, BANDS)
-    for b in sorted(set(band) - {0}):
-        chosen = band == b
-        print(
-            f"{group}: {chosen.sum()} near {score[chosen].mean():.2f}, {right[chosen].mean():.2f} right"
-        )
-    weights = model.fit(x, right).coef_[0].round(3).tolist()
-    return dict(zip(columns.feature_names_, weights, strict=True))
+    for number in sorted(set(band) - {0}):
+        here = band == number
+        mean, share = score[here].mean(), np.array(right)[here].mean()
+        print(f"{group}: {here.sum()} scored near {mean:.2f}, of which {share:.2f} are right")
+    weights = dict(zip(columns.feature_names_, model.fit(x, y).coef_[0], strict=True))
+    weights["bias"] -= caution
+    return {name: round(weight, 3) for name, weight in weights.items()}
 
 
 def calibrate(data: Path):

@@ -23,6 +23,8 @@ from implicata.lexicons.induction.examples import sense_examples
 ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 FROZEN_LAYERS = 3
 EPOCHS = 4
+TEMPERATURE = 1.5
+"""Of 1 to 1.5, this gave the held-out sentences' attitudes the lowest log loss."""
 
 
 def retrain(data: Path, wordnet: Path, scratch: Path):
@@ -39,7 +41,7 @@ def retrain(data: Path, wordnet: Path, scratch: Path):
             progress.update(task, completed=done, description=f"Training, loss {loss:.2f}")
 
         fit(network, mixture, EPOCHS, checkpoints=scratch, report=report)
-    export(network, tokenizer, ENGLISH)
+    export(network, tokenizer, ENGLISH, TEMPERATURE)
     calibrate(data)
 
 

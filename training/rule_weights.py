@@ -1,13 +1,20 @@
-"""Learns the rule weights on the labels that the encoder never saw."""
+"""Prints the rule weights that fit the held-out labels: python training/rule_weights.py DATA
 
+The weights in rules/data/ are these.
+"""
+
+from pathlib import Path
+
+import typer
 from calibrate import is_right
 from passages import passages
 
 from implicata import Analyzer
 from implicata.engine.learning import learn_weights
+from implicata.rules.weights import write_weights
 
 
-def rule_weights(data, backend="ilp"):
+def rule_weights(data: Path, backend: str = "ilp"):
     analyzer = Analyzer(backend=backend)
     examples = []
     for text, rows in (*passages(data, "articles"), *passages(data, "comments")):
@@ -19,4 +26,8 @@ def rule_weights(data, backend="ilp"):
                 right = (side.polarity for side in sides if is_right(side, detection, rows))
                 labels.append((found.source, next(right, "neutral"), found.target))
         examples.append((detection.evidence, labels))
-    return learn_weights(examples, backend=backend)
+    print(write_weights(learn_weights(examples, backend=backend)).decode())
+
+
+if __name__ == "__main__":
+    typer.run(rule_weights)

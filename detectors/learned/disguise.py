@@ -53,9 +53,9 @@ class Disguise:
                 continue
             text = self._read(word, word.entity_type == "PERSON" and not title)
             first = word
-            if text == _NAME and len(runs) > 1 and (runs[-2][0], runs[-1][0]) == (_NAME, "-"):
-                if runs[-2][2].end + 1 == word.start:
-                    runs.pop()
+            hyphenated = len(runs) > 1 and (runs[-2][0], runs[-1][0]) == (_NAME, "-")
+            if text == _NAME and hyphenated and runs[-2][2].end + 1 == word.start:
+                runs.pop()
             if text == _NAME and runs and runs[-1][0] == _NAME:
                 first = runs.pop()[1]
             runs.append((text, first, word))

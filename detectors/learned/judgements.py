@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from implicata.detectors.learned.heads import NEGATIVE, POSITIVE, Floats, Head, PairHead
@@ -12,10 +13,11 @@ from implicata.detectors.scene import Scene
 from implicata.detectors.words import Word
 from implicata.rules.evidence import READER, Atom, Choice, Node, Proposal
 
-FLOOR = 0.03
+FLOOR = 0.05
 """Less likely attitudes are not proposed."""
 
 _MOST_TRIGGERS = 3
+_DEEPEST = 12
 
 
 class _Judgement(NamedTuple):
@@ -67,8 +69,28 @@ def _found(scene: Scene, scored: Scored) -> Iterator[_Judgement]:
             yield _Judgement(voice, scene.node(word), voiced[unit], scored, unit)
     for holder, held in zip(scored.holders, scored.paired[:, :, PairHead.FOUND], strict=False):
         for unit, word in likely(held):
-            if word is not holder and (source := scene.holder(holder)):
+            source = scene.holder(holder) if word is not holder else None
+            if source and (scene.voice(word) == source or not _busy_elsewhere(holder, word)):
                 yield _Judgement(source, scene.node(word), held[unit], scored, unit)
+
+
+def _busy_elsewhere(holder: Word, word: Word) -> bool:
+    """In "Nurses praised Olaf, and bankers blamed Ines", the bankers hold nothing about Olaf.
+
+    A verb with no object of its own may well look back: "Olaf won, and bankers are furious."
+    """
+    verb = holder.head
+    if holder.dep != "nsubj" or not verb.child("dobj") or _main_verb(verb) is not verb:
+        return False
+    return _main_verb(word) not in (verb, None)
+
+
+def _main_verb(word: Word) -> Word | None:
+    """The head of the independent clause that holds the word, if it is near."""
+    for above in islice(chain([word], word.ancestors()), _DEEPEST):
+        if above.head is above or (above.dep == "conj" and above.child("nsubj", "nsubjpass")):
+            return above
+    return None
 
 
 def _asked(scored: Scored) -> Iterator[_Judgement]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
 from msgspec import structs
 
 from implicata.detectors.learned.heads import NONE, POSITIVE, WHOLE, Floats, Head

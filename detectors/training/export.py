@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from implicata.detectors.learned.encoder import INPUTS, TOKENIZER_FILE, WEIGHTS_FILE
+from implicata.detectors.learned.heads import Head
 from implicata.detectors.training.network import Network
 
 _AXES = {
@@ -28,25 +29,32 @@ _AXES = {
 class _OneWindow(nn.Module):
     """In use there is no batch, so that a window's scores cannot depend on its neighbours."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, temperature: float) -> None:
         super().__init__()
         self.network = network
+        self.temperature = temperature
+        # These heads give amounts, not probabilities.
+        amounts = (Head.VALENCE, Head.STRONG)
+        self.temperatures = torch.tensor([[1 if head in amounts else temperature] for head in Head])
 
     def forward(
         self, ids: Tensor, pooling: Tensor, places: Tensor, sources: Tensor
     ) -> tuple[Tensor, Tensor]:
         alone, paired = self.network(ids[None], pooling[None], places[None], sources)
-        return alone[0].softmax(-1), paired[0].softmax(-1)
+        return (alone[0] / self.temperatures).softmax(-1), (paired[0] / self.temperature).softmax(
+            -1
+        )
 
 
-def export(network: Network, tokenizer: Tokenizer, folder: Path) -> None:
+def export(network: Network, tokenizer: Tokenizer, folder: Path, temperature: float = 1.0) -> None:
+    """A `temperature` above 1 makes the probabilities less sure."""
     sample = (torch.arange(9), torch.ones(6, 9), torch.arange(6), torch.arange(2))
     network.encoder.set_attn_implementation("eager")
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         full = str(Path(scratch, "full.onnx"))
         torch.onnx.export(
-            _OneWindow(network).eval(),
+            _OneWindow(network, temperature).eval(),
             sample,
             full,
             input_names=list(INPUTS),
