@@ -18,6 +18,13 @@ def read_obligation(reading: Reading, cue: Match, events: dict[Word, Event]) -> 
     verb = cue.head.head if cue.head.dep == "aux" else cue.head.child("xcomp")
     if not verb or verb.pos != "VERB" or doubt(reading, verb):
         return None
+    # "Should she win" is a condition, "How should we vote?" a question and "MUST SEE" a banner.
+    subject = verb.child("nsubj", "nsubjpass")
+    inverted = (
+        subject and cue.head.i < subject.i and not reading.covering("negator", verb.children[0])
+    )
+    if inverted or (not subject and cue.head.text.isupper()):
+        return None
     # "It must have rained" is a guess, and "you must know" no advice.
     if cue.head.lower == "must" and any(w.lemma == "have" for w in verb.children):
         return None

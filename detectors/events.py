@@ -57,6 +57,9 @@ def _event(reading: Reading, word: Word) -> Event | None:
         doer = roles.owner(reading, word) if word.pos == "NOUN" else roles.agent(reading, word)
         good, bad = (entry.score, 0.0) if entry.sign > 0 else (0.0, entry.score)
         return Event(word, entry.term, good, bad, 0, doer, [(inner, roles.SURE)], influencer)
+    phrase = reading.covering("sentiment", word)
+    if phrase and phrase.entry.pos == "adj" and phrase.entry.sign and len(phrase.words) > 1:
+        return None  # Nobody is fed in "fed up with".
     if word.pos == "NOUN":
         return _nominal(reading, word) if word.children else None
     return _verbal(reading, word) if word.pos == "VERB" else None

@@ -113,8 +113,11 @@ def _addressed(reading: Reading, match: Match) -> list[Options]:
     thing = last.child("pobj", "dobj", "nsubj")
     if not thing or thing.i < last.i:
         thing = next((w for w in reading.after(last, 5) if w in reading.scene.mentions), None)
-    # "Down with the king" is a cry only at the start of a clause.
-    if not thing or any(w.pos in ("VERB", "NOUN") for w in reading.before(match.words[0], 1)):
+    before = next(reading.before(match.words[0], 1), None)
+    if not thing or (before and before.pos in ("VERB", "NOUN")):
+        return []
+    # A doubtful phrase such as "down with" is a cry only where a sentence or a quotation starts.
+    if match.entry.score <= 0.5 and before and (before.text.isalnum() or before.text == ","):
         return []
     targets = roles.spread(reading, [(thing, roles.SURE)])
     # In "Hats off to Ines, who mended it" the relative clause gives the reason.

@@ -23,7 +23,7 @@ from implicata.detectors.matching import Match, Matcher
 from implicata.detectors.opinions import Opinion, propose_opinion
 from implicata.detectors.reading import Reading
 from implicata.detectors.scene import Detector, Scene
-from implicata.detectors.tellings import read_authorship, read_opposition, read_tellings
+from implicata.detectors.tellings import read_authorship, read_blame, read_opposition, read_tellings
 from implicata.detectors.words import Word
 from implicata.lexicons.lexicon import Lexicon
 from implicata.rules.evidence import Choice
@@ -100,6 +100,7 @@ def _opinions(reading: Reading, events: dict[Word, Event]) -> Iterator[Opinion]:
     found += (read_obligation(reading, c, events) for c in reading.matches["obligation"].values())
     found += [read_authorship(reading, opinion, events) for opinion in found if opinion]
     found += (read_opposition(reading, cue) for cue in reading.matches["opposition"].values())
+    found += [read_blame(reading, opinion, events) for opinion in found if opinion]
     found += read_tellings(reading, events)
     found += (read_excess(reading, cue) for cue in reading.matches["excess"].values())
     return filter(None, found)

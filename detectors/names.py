@@ -22,6 +22,7 @@ TYPES: dict[str, EntityType] = {
     **dict.fromkeys(("NORP", "group"), "group"),
 }
 """By the pipeline's entity label, or by a noun's kind."""
+_LOCATIVE = ("in", "near", "at", "across", "outside", "into", "around")
 _LONGEST = 12
 _UNLISTED = Noun()
 
@@ -172,7 +173,10 @@ def _read(words: list[Word], surnames: set[str]) -> Name:
             return Name(words, [], "person", gender)
         given = given_names().get(key(rest[0])) if len(rest) > 1 else None
         return Name(words, rest, "person", gender or (given.gender if given else ""))
-    if given and (label in ("person", "other") or (len(core) == 2 and label != "place")):
+    # A given name and one more word is tagged as a place whenever the surname is unfamiliar.
+    located = label == "place" and core[-1].dep == "pobj" and core[-1].head.lower in _LOCATIVE
+    located = located or (label == "place" and core[-1].tag == "NNPS")
+    if given and (label in ("person", "other") or (len(core) == 2 and not located)):
         return Name(words, core, "person", given.gender)
     if label == "other" and ending and core[-1].tag in ("NNPS", "NNS"):
         label = "group"

@@ -14,6 +14,8 @@ from implicata.detectors.reading import Reading
 from implicata.detectors.words import Word
 from implicata.lexicons.entries import ANY, Entry
 
+_CONDEMNING = ("feeling verb", "feeling noun", "labelled", "predicative", "acting against")
+
 
 def read_tellings(reading: Reading, events: dict[Word, Event]) -> Iterator[Opinion]:
     inner = {event.theme[0][0] for event in events.values() if event.influencer}
@@ -90,6 +92,33 @@ def read_authorship(
         "author is a person": reading.animate(authors[0][0]),
     }
     return replace(opinion, features=features, targets=targets, facet="a")
+
+
+def read_blame(reading: Reading, opinion: Opinion, events: dict[Word, Event]) -> Opinion | None:
+    """Whoever condemns "the mayor's plan", or a deed of no known effect, condemns its author."""
+    if opinion.sign > 0 or opinion.features.keys().isdisjoint(_CONDEMNING):
+        return None
+    thing = opinion.targets[0][0][0]
+    if thing.pos == "VERB":
+        # The rules find the doer of a deed that helps or harms.
+        known = thing in events and (events[thing].good or events[thing].bad)
+        deed = thing.child("dobj", "ccomp", "xcomp") and not known
+        authors = roles.agent(reading, thing) if deed else []
+    else:
+        suffered = reading.animate(thing) or reading.has("connotation", thing)
+        authors = [] if suffered else roles.owner(reading, thing)
+    if not authors or reading.in_clause("accident", thing):
+        return None
+    author = authors[0][0]
+    named = [options[0][0] for options in (*opinion.targets, *(opinion.holders or ()))]
+    known_already = {reading.speaker(opinion.word), *map(reading.entity, named)}
+    if not reading.animate(author) or reading.has("author", author):
+        return None
+    if reading.entity(author) in known_already:
+        return None
+    features = {**opinion.features, "author of what is condemned": 1}
+    reason = f'{opinion.reason}, of the author of "{thing.text}"'
+    return replace(opinion, features=features, targets=[authors], reason=reason, facet="b")
 
 
 def read_opposition(reading: Reading, cue: Match) -> Opinion | None:

@@ -199,3 +199,50 @@ def test_an_unlisted_adjective_takes_its_sign_from_its_affix(nlp):
     (choice,) = evidence(nlp("The speech was unadmirable."))["polarity"]
     assert choice[0].atom.args[1] == -1
     assert "un- on admirable" in choice[0].reason
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The nurses criticised the governor's proposal.", "nurses-proposal nurses-governor"),
+        ("The nurses praised the governor's proposal.", "not:nurses-governor"),
+        ("The nurses lamented the governor's death.", "not:nurses-governor"),
+        ("The governor criticised her own proposal.", "not:governor-her"),
+    ],
+)
+def test_condemning_a_work_condemns_its_author(lexical, text, expected):
+    check(lexical(text), expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The donors will pay for the hall should she win the seat.",
+        "MUST WATCH",
+        "The tanker carries crude oil.",
+        "The coach allegedly cheated the players.",
+        "The goalkeeper is down with the flu.",
+    ],
+)
+def test_words_that_only_look_like_opinions_give_the_writer_none(lexical, text):
+    assert not [claim for claim in held(lexical(text)) if claim.startswith("writer")]
+
+
+def test_a_cry_opens_its_sentence(lexical):
+    check(lexical("Down with the king!"), "writer-king")
+
+
+@pytest.mark.parametrize(
+    ("text", "signs"),
+    [
+        ("The council shut the library.", {-1}),
+        ("The council reopened the library.", {1}),
+        ("The river flooded the school.", {-1}),
+        ("The hospital fired the nurse.", {-1}),
+        ("The porter shut the door.", set()),
+        ("The tenants are fed up with the landlord.", set()),
+    ],
+)
+def test_a_verb_has_the_effect_of_its_sense(nlp, text, signs):
+    proposals = [p for choice in evidence(nlp(text)).get("effect", ()) for p in choice]
+    assert {p.atom.args[1] for p in proposals if p.score >= 0.5} == signs

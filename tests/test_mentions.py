@@ -109,3 +109,16 @@ def test_a_faulty_row_is_reported_with_its_line_and_the_remedy(tmp_path):
         read_table(path, "word")[0].one_of("kind", ["say"])
     with pytest.raises(LexiconError, match="add a line that names term"):
         read_table(path, "term")
+
+
+@pytest.mark.parametrize(("link", "kind"), [("with", "person"), ("in", "place")])
+def test_a_full_name_tagged_as_a_place_is_a_person_unless_one_is_in_it(nlp, link, kind):
+    doc = Doc(
+        nlp.vocab,
+        ["Work", link, "Ada", "Okafor"],
+        pos=["VERB", "ADP", "PROPN", "PROPN"],
+        deps=["ROOT", "prep", "compound", "pobj"],
+        heads=[0, 0, 3, 1],
+        ents=["O", "O", "B-GPE", "I-GPE"],
+    )
+    assert [mention.type for mention in Scene(doc).mentions.values()] == [kind]
