@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,7 +24,9 @@ DEFAULT_PARSER = "en_core_web_sm"
 _FOLDER = f"{DEFAULT_PARSER}-3.8.0"
 _PACKAGE = f"noarch/spacy-model-{_FOLDER}-pyhd8ed1ab_0.conda"
 _SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*(?=\S)")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n\s*")
+_LONG_RUN = re.compile(r"(?<!\S)\S{100,}")
+_SLICE = re.compile(r".{0,500}?(?:\W|_){25}(?=\W|_)|.{1,525}")
 _PART = re.compile(
     # The rest if it is short; else as much as fits, cut at a paragraph, a sentence or a word.
     r"(?s).{1,20000}\Z|.{5000,20000}\n\s*|.{5000,20000}[.!?]\s+|.{5000,20000}\s+|.{20000}"
@@ -74,13 +77,27 @@ def parse(nlp: Language, texts: Sequence[str]) -> list[Doc]:
 
 def tokenize(nlp: Language, text: str) -> Doc:
     """A Doc ready to parse, in which a blank line ends a sentence, as after a headline."""
-    doc = nlp.make_doc(text)
+    doc = _make_doc(nlp, text)
     openings = [gap.end() for gap in _BLANK_LINE.finditer(text)]
     if openings:
         # Setting Token.is_sent_start would scan the whole Doc each time.
         starts = np.isin(doc.to_array("IDX"), [0, *openings])
         doc.from_array(["SENT_START"], starts.astype("uint64"))
     return doc
+
+
+def _make_doc(nlp: Language, text: str) -> Doc:
+    """spaCy peels one symbol at a time off a word and rescans it, so a long one goes in slices."""
+    from spacy.tokens import Doc
+
+    cuts = [
+        piece.end()
+        for run in _LONG_RUN.finditer(text)
+        for piece in _SLICE.finditer(text, *run.span())
+        if piece.end() < run.end()
+    ]
+    docs = [nlp.make_doc(text[start:end]) for start, end in pairwise([0, *cuts, len(text)])]
+    return Doc.from_docs(docs, ensure_whitespace=False, attrs=["NORM"]) if cuts else docs[0]
 
 
 def locate_parser() -> str | Path:
