@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from implicata.results import Analysis as Analysis
     from implicata.results import Attitude as Attitude
     from implicata.rules.errors import ImplicataError as ImplicataError
+    from implicata.training import train_detector as train_detector
 
 _MODULES = {
     "Analysis": "results",
@@ -27,6 +28,7 @@ _MODULES = {
     "RefusedError": "admission",
     "analyze": "analyzer",
     "load_parser": "detectors.parser",
+    "train_detector": "training",
 }
 __all__ = [*_MODULES]
 

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from implicata.rules.errors import ImplicataError
 
 MAX_CHARACTERS = 1_000_000
 MAX_TARGETS = 2_000
+MAX_TARGET_CHARACTERS = 5_000_000
+"""Each target is read and written out in full, however many others cover the same words."""
 
 TargetLike = Mapping[str, object] | Sequence[int]
 """`{"start": 4, "end": 11}` or `(4, 11)`."""
@@ -47,9 +50,9 @@ def admit_targets(text: str, targets: Iterable[TargetLike] | None) -> list[tuple
     for target in targets or ():
         match target:
             case {"start": int(start), "end": int(end)} | (int(start), int(end)):
-                if not 0 <= start < end <= len(text):
+                if not 0 <= start <= end <= len(text):
                     raise RefusedError(
-                        f"the target {start}:{end} is empty or outside the text, which has "
+                        f"the target {start}:{end} is backward or outside the text, which has "
                         f"{len(text)} characters; count code points from 0"
                     )
                 offsets.append((start, end))
@@ -61,23 +64,41 @@ def admit_targets(text: str, targets: Iterable[TargetLike] | None) -> list[tuple
         raise RefusedError(
             f"the text has {len(offsets):,} targets and the limit is {MAX_TARGETS:,}; split it"
         )
+    if (covered := sum(end - start for start, end in set(offsets))) > MAX_TARGET_CHARACTERS:
+        raise RefusedError(
+            f"the targets have {covered:,} characters in all and the limit is "
+            f"{MAX_TARGET_CHARACTERS:,}; give fewer or shorter ones"
+        )
     return offsets
 
 
 def require_english(text: str) -> None:
-    import pycld2
     from spacy.lang.en.stop_words import STOP_WORDS
 
     words = text.lower().split()
     if sum(map(STOP_WORDS.__contains__, words)) >= _ENGLISH_SHARE * len(words):
         return
-    # The detector rejects control characters.
-    printable = "".join(filter(str.isprintable, " ".join(words)))
-    reliable, _, (best, *_) = pycld2.detect(printable, isPlainText=True, hintLanguage="en")
-    name, code, percent, _ = best
-    if reliable and code not in ("en", "un") and percent > 50:
+    if (found := recognise(text, "en")) and found.code != "en":
         raise RefusedError(
-            f"the text seems to be {name.title()}, and the full pipeline reads only English; train "
-            f"a model with `implicata train detector FILE -o DIR --language {code}` and give it "
-            "as --model"
+            f"the text seems to be {found.name}, and the full pipeline reads only English; train "
+            f"a model with `implicata train detector FILE -o DIR --language {found.code}` and give "
+            "it as --model"
         )
+
+
+class Recognised(NamedTuple):
+    name: str
+    code: str
+    percent: int
+
+
+def recognise(text: str, hint: str | None = None) -> Recognised | None:
+    """The language of most of the text, if that can be told."""
+    import pycld2
+
+    # The detector rejects control characters.
+    printable = "".join(filter(str.isprintable, " ".join(text.lower().split())))
+    reliable, _, (best, *_) = pycld2.detect(printable, isPlainText=True, hintLanguage=hint)
+    name, code, percent, _ = best
+    sure = reliable and code != "un" and percent > 50
+    return Recognised(name.title(), code, percent) if sure else None

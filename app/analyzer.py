@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from implicata.admission import (
     RefusedError,
@@ -38,6 +38,9 @@ if TYPE_CHECKING:
 
 Input: TypeAlias = "str | Doc | Mapping[str, Any] | None"
 """A text, a parsed Doc, or a row with `text` and optionally `id`, `targets` and other fields."""
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _ROW_FIELDS = ("text", "id", "targets")
 
@@ -129,29 +132,49 @@ class Analyzer:
         texts = [given for given, _ in admitted if isinstance(given, str)]
         parsed = (doc for few in batches(texts, len) for doc in parse(self.nlp, few))
         docs = (next(parsed) if isinstance(given, str) else given for given, _ in admitted)
-        return list(map(self._panel, map(self._scene, docs, (targets for _, targets in admitted))))
+        return list(map(self._examine, docs, (targets for _, targets in admitted)))
+
+    def _examine(self, doc: Doc, targets: Sequence[tuple[int, int]]) -> Detection:
+        """An empty target has no words to judge, so it is only a mention."""
+        scene = self._scene(doc, [(start, end) for start, end in targets if start < end])
+        return self._panel(scene, {start for start, end in targets if start == end})
 
     def _scene(self, doc: Doc, targets: Iterable[tuple[int, int]]) -> Scene:
         if self._other_language:
             return self._other_language.scene(doc, targets)
         return Scene(doc, self._lexicon.speech, targets)
 
-    def _isolated(self, rows: Sequence[Mapping[str, Any]]) -> list[tuple[Analysis, Detection]]:
-        """Analyses the rows together. If one of them is at fault, halving finds which."""
-        try:
-            detections = self._detect([self._admit(r.get("text"), r.get("targets")) for r in rows])
-            return list(zip(self.conclude(detections), detections, strict=True))
-        except Exception as error:
-            refused = isinstance(error, RefusedError)
-            if not refused and isinstance(error, ImplicataError):
-                raise
-            if len(rows) > 1:
-                half = len(rows) // 2
-                return self._isolated(rows[:half]) + self._isolated(rows[half:])
-            analysis = Analysis(text=valid_text(_text(rows[0])))
+    def _isolated(self, rows: Sequence[Mapping[str, Any]]) -> Iterator[tuple[Analysis, Detection]]:
+        """Analyses the rows together, in one call to the solver even if some are refused."""
+
+        def detect(some: Sequence[Mapping[str, Any]]) -> list[Detection]:
+            return self._detect([self._admit(row.get("text"), row.get("targets")) for row in some])
+
+        detected = _halving(detect, rows)
+        concluded = iter(_halving(self.conclude, [d for d in detected if isinstance(d, Detection)]))
+        for row, detection in zip(rows, detected, strict=True):
+            result = next(concluded) if isinstance(detection, Detection) else detection
+            if isinstance(result, Analysis) and isinstance(detection, Detection):
+                yield result, detection
+                continue
+            refused = isinstance(result, RefusedError)
+            analysis = Analysis(text=valid_text(_text(row)))
             analysis.status = "refused" if refused else "failed"
-            analysis.reason = str(error) if refused else f"{type(error).__name__}: {error}"
-            return [(analysis, Detection())]
+            analysis.reason = str(result) if refused else f"{type(result).__name__}: {result}"
+            yield analysis, Detection()
+
+
+def _halving(step: Callable[[Sequence[T]], list[R]], items: Sequence[T]) -> list[R | Exception]:
+    """Takes the items together. If one of them is at fault, its error stands in its place."""
+    try:
+        return [*step(items)]
+    except Exception as error:
+        if isinstance(error, ImplicataError) and not isinstance(error, RefusedError):
+            raise
+        if len(items) <= 1:
+            return [error.with_traceback(None)]
+    half = len(items) // 2
+    return _halving(step, items[:half]) + _halving(step, items[half:])
 
 
 def analyze(text: str | Doc, targets: Iterable[TargetLike] | None = None) -> Analysis:

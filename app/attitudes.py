@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain, product
 from typing import NamedTuple
 
 from msgspec import structs
@@ -16,6 +17,7 @@ from implicata.results import Attitude, Source
 from implicata.rules.evidence import Node, Span
 
 _ORDER = {"writer": 0, "entity": 1, "reader": 2}
+_MOST_PAIRS = 2_500
 
 
 class _Row(NamedTuple):
@@ -85,6 +87,12 @@ def _carried_to_targets(rows: list[_Row], detection: Detection) -> Iterator[_Row
         sources, targets = stand_ins(row.source), stand_ins(row.target)
         if (key := (tuple(sources), tuple(targets))) not in done:
             done.add(key)
-            yield from (
-                row._replace(source=s, target=t) for s in sources for t in targets if s != t
-            )
+            pairs = _pairs(sources, targets)
+            yield from (row._replace(source=s, target=t) for s, t in pairs if s != t)
+
+
+def _pairs(sources: list[Node], targets: list[Node]) -> Iterable[tuple[Node, Node]]:
+    """Every pair; or, where that would swamp the output, enough for each mention to be in one."""
+    if len(sources) * len(targets) <= _MOST_PAIRS:
+        return product(sources, targets)
+    return chain(product(sources[:1], targets), product(sources[1:], targets[:1]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from msgspec import Struct, field, structs
@@ -35,7 +35,7 @@ class Panel:
     own: Sequence[Detector]
     own_words: Set[str] = frozenset()
 
-    def __call__(self, scene: Scene) -> Detection:
+    def __call__(self, scene: Scene, empty_targets: Iterable[int] = ()) -> Detection:
         choices = [choice for detector in self.shipped for choice in detector(scene)]
         own = self._cued_by_own_words(scene, choices) if self.own_words else []
         shipped = len(choices)
@@ -44,7 +44,7 @@ class Panel:
         return Detection(
             scene.text,
             Evidence(scene.spans, choices),
-            _mentions(scene),
+            _mentions(scene, empty_targets),
             [Entity(n, e.name, e.type, e.kb_id) for n, e in scene.entities.items() if e.name],
             [target.node for target in scene.targets],
             self.name,
@@ -60,7 +60,7 @@ class Panel:
         ]
 
 
-def _mentions(scene: Scene) -> list[Mention]:
+def _mentions(scene: Scene, empty_targets: Iterable[int]) -> list[Mention]:
     """A target stands in place of the mention with the same head."""
     asked = {target.head for target in scene.targets}
     found = [
@@ -74,4 +74,5 @@ def _mentions(scene: Scene) -> list[Mention]:
         found.append(
             Mention(*structs.astuple(target.span), mention.form if mention else "description")
         )
+    found += (Mention("", at, at, at, None, "description") for at in empty_targets)
     return sorted(found, key=lambda mention: (mention.start, mention.end))

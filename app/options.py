@@ -29,6 +29,7 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     lexicon: tuple[str, ...] = ()
     weights: str | None = None
     model: str | None = None
+    aliases: str | None = None
     parser: str = "en_core_web_sm"
     min_score: Annotated[float, Meta(ge=0, le=1)] = 0.5
     proofs: bool = True

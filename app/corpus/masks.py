@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ class Mask:
 
     def __init__(self, text: str, patterns: Iterable[str], targets: Sequence[Stretch] = ()) -> None:
         self.text = text
-        edges = sorted(edge for start, end in targets for edge in (start, end - 1))
+        edges = sorted(edge for start, end in targets for edge in (start, max(start, end - 1)))
         self.stretches: list[Stretch] = []
         # Where each kept piece begins, in the text and in what is kept of it.
         self._old, self._new = [0], [0]
@@ -55,7 +55,7 @@ class Mask:
             self._old.append(end)
             self._new.append(self._new[-1] + len(pieces[-1]))
         self.kept = "".join([*pieces, text[self._old[-1] :]])
-        self.targets = [(self._cut(start), self._cut(end - 1) + 1) for start, end in targets]
+        self.targets = [_move_span(self._cut, start, end) for start, end in targets]
 
     def restore(self, value: Any) -> Any:
         """A copy of the value, with each span in it moved from `kept` to the whole text."""
@@ -64,7 +64,7 @@ class Mask:
         if isinstance(value, Span | Source):
             if value.start is None or value.end is None or value.head is None:
                 return value
-            start, end = self._whole(value.start), self._whole(value.end - 1) + 1
+            start, end = _move_span(self._whole, value.start, value.end)
             head = self._whole(value.head)
             return structs.replace(
                 value, text=self.text[start:end], start=start, end=end, head=head
@@ -80,6 +80,11 @@ class Mask:
 
     def _whole(self, offset: int) -> int:
         return _move(offset, self._new, self._old)
+
+
+def _move_span(move: Callable[[int], int], start: int, end: int) -> Stretch:
+    """The end goes with the last character, and not with whatever follows it."""
+    return move(start), move(end - 1) + 1 if start < end else move(start)
 
 
 def _move(offset: int, here: list[int], there: list[int]) -> int:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, get_args
 
 import msgspec
 from msgspec import Struct
 
+from implicata.admission import RefusedError, TargetLike, admit_targets
 from implicata.corpus.reading import Row, check_encoding, read_rows
 from implicata.results import SourceKind
 from implicata.rules.errors import ImplicataError
@@ -39,6 +41,11 @@ class Gold(Struct, frozen=True):
     @property
     def kind(self) -> SourceKind:
         return self.source if isinstance(self.source, str) else "entity"
+
+    @property
+    def is_empty(self) -> bool:
+        sources = [] if isinstance(self.source, str) else self.source
+        return any(start == end for start, end in [self.target, *sources])
 
 
 class GoldRow(Struct, frozen=True):
@@ -73,9 +80,14 @@ def _listed(row: Row) -> GoldRow:
     except msgspec.ValidationError as error:
         remedy = _LABEL_REMEDY if str(error).endswith(".label`") else "see docs/evaluation.md"
         raise GoldError(f"{row.where}: {error}; {remedy}") from None
+    _check(row, found.text, found.targets)
     for gold in found.gold:
-        _check(row, found.text, gold.target)
-    return found
+        _check(row, found.text, [gold.target])
+        _check(row, found.text, [] if isinstance(gold.source, str) else gold.source)
+    # Annotation tools leave empty spans behind, and a label on one says nothing of the text.
+    targets = [target for target in found.targets if target["start"] < target["end"]]
+    labels = [gold for gold in found.gold if not gold.is_empty]
+    return msgspec.structs.replace(found, gold=labels, targets=targets)
 
 
 def _plain(row: Row, source: str) -> GoldRow:
@@ -91,6 +103,8 @@ def _plain(row: Row, source: str) -> GoldRow:
         raise GoldError(f"{row.where}: unknown irony flag {ironic!r:.40}; write yes or no")
     start, end = _target(row, text)
     gold = Gold(_SOURCES[source], (start, end), _LABELS[label], _FLAGS[ironic])
+    if gold.is_empty:
+        raise GoldError(f"{row.where}: the target {start}:{end} is empty; mend its start or end")
     return GoldRow(text, [gold], [{"start": start, "end": end}])
 
 
@@ -98,7 +112,8 @@ def _target(row: Row, text: str) -> Offsets:
     """The given offsets; else where the target's words first stand; else the whole text."""
     start, end = _word(row.get("start")), _word(row.get("end"))
     if start.isdecimal() and end.isdecimal():
-        return _check(row, text, (int(start), int(end)))
+        # Python refuses to convert a number of thousands of digits.
+        return _check(row, text, [(int(start[:20]), int(end[:20]))])[0]
     words = str(row.get("target") or "").split()
     if not words:
         return 0, len(text)
@@ -113,14 +128,11 @@ def _target(row: Row, text: str) -> Offsets:
     )
 
 
-def _check(row: Row, text: str, target: Offsets) -> Offsets:
-    start, end = target
-    if not 0 <= start < end <= len(text):
-        raise GoldError(
-            f"{row.where}: the target {start}:{end} is empty or outside the text, which has "
-            f"{len(text)} characters; count code points from 0"
-        )
-    return target
+def _check(row: Row, text: str, spans: Sequence[TargetLike]) -> list[Offsets]:
+    try:
+        return admit_targets(text, spans)
+    except RefusedError as error:
+        raise GoldError(f"{row.where}: {error}") from None
 
 
 def _word(cell: object) -> str:
