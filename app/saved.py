@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
-import zlib
 from collections.abc import Iterator
 from io import TextIOWrapper
 from pathlib import Path
@@ -52,7 +50,9 @@ def read_evidence(path: Path, rules: Rules) -> Iterator[Saved]:
                     # A file of results would otherwise pass for documents with no evidence.
                     msgspec.json.decode(line, type=_HasEvidence)
                     yield msgspec.json.decode(line, type=Saved)
-    except (msgspec.DecodeError, UnicodeError, EOFError, gzip.BadGzipFile, zlib.error) as error:
+    except Exception as error:  # each decompressor has errors of its own
+        if isinstance(error, OSError) and error.filename:
+            raise
         raise SavedEvidenceError(
             f"{path}:{max(number, 1)}: {error}; give a file from `analyze --save-evidence`, "
             "or typed facts in a .facts file"

@@ -43,7 +43,10 @@ _SIGNS = {
 }
 _USUAL_FRAME = {"verb": "feels", "adv": "comments"}
 # Terms are cut where the parser's tokenizer cuts text.
-_TOKEN = re.compile(r"n't|'\w+|\w+(?=n't)|\w+(?:[.&/]\w+)*|\S")
+_TOKEN = re.compile(
+    r"n't|'\w+|\w+(?=n't)|can(?=not\b)|got(?=ta\b)|gon(?=na\b)"
+    r"|\w+(?:[.&/]\w+|(?<!\d)-\d\w*)*|\S"
+)
 
 
 @dataclass(frozen=True, slots=True)

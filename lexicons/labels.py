@@ -35,7 +35,7 @@ def _label(row: Row) -> Label:
     if not row["offset"].isdecimal():
         raise row.error(f"{row['offset']!r} is no WordNet offset; write digits, as in 01323958")
     effect = row.one_of("effect", EFFECTS)
-    turn = int(row["round"]) if row["round"].isdecimal() else None
+    turn = int(row["round"]) if row["round"].isdecimal() and len(row["round"]) < 9 else None
     if effect == "null":
         return Label(effect, round=turn)
     affected = row.one_of("affected", ("object", "subject")) if row["affected"] else "object"
