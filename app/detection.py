@@ -71,8 +71,7 @@ def _mentions(scene: Scene, empty_targets: Iterable[int]) -> list[Mention]:
     ]
     for target in scene.targets:
         mention = scene.mentions.get(target.head)
-        found.append(
-            Mention(*structs.astuple(target.span), mention.form if mention else "description")
-        )
+        form = mention.form if mention else "description"
+        found.append(Mention(**structs.asdict(target.span), form=form))
     found += (Mention("", at, at, at, None, "description") for at in empty_targets)
     return sorted(found, key=lambda mention: (mention.start, mention.end))

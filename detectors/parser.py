@@ -70,7 +70,9 @@ def parse(nlp: Language, texts: Sequence[str]) -> list[Doc]:
     for cut in parts:
         own = [next(docs) for _ in cut]
         if len(own) > 1:
-            own = [Doc.from_docs(own, ensure_whitespace=False, exclude=["tensor"])]
+            # spaCy's stubs lack `exclude`.
+            whole = Doc.from_docs(own, False, exclude=["tensor"])  # type: ignore[call-arg]
+            own = [whole]
         parsed += own
     return parsed
 
@@ -82,7 +84,7 @@ def tokenize(nlp: Language, text: str) -> Doc:
     if openings:
         # Setting Token.is_sent_start would scan the whole Doc each time.
         starts = np.isin(doc.to_array("IDX"), [0, *openings])
-        doc.from_array(["SENT_START"], starts.astype("uint64"))
+        doc.from_array(["SENT_START"], starts.astype("uint64"))  # type: ignore[arg-type]
     return doc
 
 

@@ -43,7 +43,7 @@ class IlpSolver:
 
 
 def _start() -> Any:
-    from pyscipopt import SCIP_PARAMSETTING, Model
+    from pyscipopt import SCIP_PARAMSETTING, Model  # type: ignore[attr-defined]
 
     model = Model()
     model.hideOutput()

@@ -20,6 +20,7 @@ def serve(scratch: str) -> None:
     from pslpython.runtime import run
 
     java = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms64m"]
+    answer: dict[str, object]
     for line in sys.stdin:
         try:
             atoms = run(json.loads(line), scratch, [*java, f"-Djava.io.tmpdir={scratch}"])["atoms"]

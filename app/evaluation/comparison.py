@@ -45,9 +45,8 @@ def evaluate(
     rows: Sequence[GoldRow], configurations: Sequence[str] = ("ilp",), **options: Any
 ) -> list[Result]:
     """A configuration is settings joined by +, such as "lexical+local", on top of `options`."""
-    analyzers = {
-        name: Analyzer(**options | _settings(name) | {"proofs": False}) for name in configurations
-    }
+    options["proofs"] = False
+    analyzers = {name: Analyzer(**options | _settings(name)) for name in configurations}
     evidence: dict[str, list[Detection]] = {}
     tallies = {}
     for name, analyzer in analyzers.items():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from implicata.analyzer import Analyzer
 from implicata.engine.learning import learn_weights
@@ -28,7 +28,9 @@ def train_weights(rows: Sequence[GoldRow], **options: Any) -> dict[str, float]:
     return learn_weights(examples, analyzer.reasoner.rules, analyzer.options.backend)
 
 
-def _labels(row: GoldRow, evidence: Evidence) -> Iterator[tuple[tuple[Node, Node], str]]:
+def _labels(
+    row: GoldRow, evidence: Evidence
+) -> Iterator[tuple[tuple[Node, Node], Literal["positive", "negative", "neutral"]]]:
     placed = sorted((span.head, node) for node, span in evidence.spans.items())
 
     def nodes(*places: Offsets) -> list[Node]:
@@ -37,5 +39,5 @@ def _labels(row: GoldRow, evidence: Evidence) -> Iterator[tuple[tuple[Node, Node
 
     for gold in row.gold:
         sources = [gold.source] if isinstance(gold.source, str) else nodes(*gold.source)
-        if gold.label != "conflict":
-            yield from (((s, t), gold.label) for s in sources for t in nodes(gold.target))
+        if (label := gold.label) != "conflict":
+            yield from (((s, t), label) for s in sources for t in nodes(gold.target))

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+import numpy as np
+
 from implicata.detectors.learned.heads import NEGATIVE, POSITIVE, Floats, Head, PairHead
 from implicata.detectors.learned.scoring import Scored
 from implicata.detectors.scene import Scene
@@ -42,7 +44,7 @@ def propose_judgements(scene: Scene, passages: list[Scored]) -> Iterator[Choice]
     for pair, parts in asked.items():
         # A span that reaches over several windows gets their mean.
         loudest = min(parts, key=lambda part: part.chances[0])
-        found[pair] = loudest._replace(chances=sum(p.chances for p in parts) / len(parts))
+        found[pair] = loudest._replace(chances=np.mean([p.chances for p in parts], axis=0))
     return filter(None, (_choice(scene, judgement) for judgement in found.values()))
 
 
