@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import structs
 
-from implicata.detectors.learned.heads import NONE, POSITIVE, WHOLE, Floats, Head
+from implicata.detectors.learned.heads import NEGATIVE, NONE, POSITIVE, WHOLE, Floats, Head
 from implicata.detectors.learned.scoring import Scored
 from implicata.detectors.scene import Scene
 from implicata.rules.evidence import Atom, Choice, Proposal
@@ -53,8 +53,5 @@ def _pooled(proposal: Proposal, chance: float) -> Choice:
 
 
 def _pooled_effect(choice: Choice, chances: Floats) -> Choice:
-    signs = [proposal.atom.args[1] for proposal in choice]
-    return tuple(
-        _pooled(proposal, chances[1 if sign == 1 else 2])[0]
-        for proposal, sign in zip(choice, signs, strict=True)
-    )
+    classes = (POSITIVE if proposal.atom.args[1] == 1 else NEGATIVE for proposal in choice)
+    return tuple(_pooled(p, chances[c])[0] for p, c in zip(choice, classes, strict=True))
