@@ -45,9 +45,8 @@ def main(corpus: Path, sentences: int = 40):
     lines = dict.fromkeys(
         line for text in texts for line in text.splitlines() if 60 < len(line) < 200
     )
-    print(
-        "| Swap | Sentences | Labels changed | Shift | Other attitudes changed |\n|---|---|---|---|---|"
-    )
+    print("| Swap | Sentences | Labels changed | Shift | Other attitudes changed |")
+    print("|---|---|---|---|---|")
     for kind, swaps in SWAPS.items():
         pairs = []
         for one, other in map(str.split, swaps):
