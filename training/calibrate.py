@@ -20,8 +20,13 @@ BOTH_READINGS = ("attitudes", "confirmed")
 # The heads for spans that are asked about were fitted on that very task. The bias lets their
 # likeliest label through at the default --min-score.
 ASKED = {"all asked": {"judged": 1.0, "bias": 0.4}}
-# Log-odds taken off, so that four in five of the reported attitudes of this kind are right.
-CAUTION = {"all reader": 0.35}
+SHIFTS = {
+    # So that four in five of the reader's reported attitudes are right.
+    "all reader": {"bias": -0.35},
+    # Tuned on implicatures.dev, where the encoder doubts sound derivations with two negations.
+    "all writer": {"short": 0.9},
+}
+"""Log-odds that are added to the fitted weights."""
 
 
 def is_right(found, detection, rows, readings=BOTH_READINGS):
@@ -70,16 +75,17 @@ def fit(group, found):
     passage, described, fitted, right = zip(*found, strict=True)
     columns = DictVectorizer(sparse=False)
     x, y = columns.fit_transform([case.features for case in described]), np.array(fitted)
-    model, caution = LogisticRegression(fit_intercept=False), CAUTION.get(group, 0)
+    model = LogisticRegression(fit_intercept=False)
+    (shifts,) = columns.transform([SHIFTS.get(group, {})])
     folds = list(GroupKFold(5).split(x, y, passage))
-    score = expit(cross_val_predict(model, x, y, cv=folds, method="decision_function") - caution)
+    odds = cross_val_predict(model, x, y, cv=folds, method="decision_function")
+    score = expit(odds + x @ shifts)
     band = np.digitize(score, BANDS)
     for number in sorted(set(band) - {0}):
         here = band == number
         mean, share = score[here].mean(), np.array(right)[here].mean()
         print(f"{group}: {here.sum()} scored near {mean:.2f}, of which {share:.2f} are right")
-    weights = dict(zip(columns.feature_names_, model.fit(x, y).coef_[0], strict=True))
-    weights["bias"] -= caution
+    weights = dict(zip(columns.feature_names_, model.fit(x, y).coef_[0] + shifts, strict=True))
     return {name: round(weight, 3) for name, weight in weights.items()}
 
 
