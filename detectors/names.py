@@ -129,7 +129,9 @@ def _continues(run: list[Word], word: Word) -> bool:
     if last.text.islower() != word.text.islower() or last.dep not in MODIFIERS:
         return False
     if last.entity_type and word.entity_type:
-        return key(last) in given_names() and word.entity_type == "PERSON"
+        # Many surnames are also places: "Jamal Washington".
+        surname = word.entity_type == "PERSON" or (word.entity_type == "GPE" and last.head is word)
+        return key(last) in given_names() and surname
     # "Ohio Governor": the place is a name of its own.
     return not (last.entity_type and noun_class(word).kind in ("role", "honorific", "rank"))
 

@@ -27,7 +27,8 @@ def locate_targets(scene: Scene, offsets: Iterable[tuple[int, int]]) -> list[Tar
     starts, ends = [word.start for word in scene.words], [word.end for word in scene.words]
     fresh = count(max((mention.entity for mention in scene.mentions.values()), default=-1) + 1)
     taken: set[Word] = set()
-    targets = []
+    targets: list[Target] = []
+    entity: int | None
     for start, end in sorted(set(offsets), key=lambda span: (span[1] - span[0], span)):
         first = min(bisect_right(ends, start), len(ends) - 1)
         head = _head(scene.words[first : max(bisect_left(starts, end), first + 1)])

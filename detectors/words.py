@@ -16,6 +16,7 @@ _LABELS: list[int | str] = ["ORTH", "LOWER", "LEMMA", "POS", "TAG", "DEP", "ENT_
 _NUMBERS: list[int | str] = ["IDX", "LENGTH", "HEAD", "SENT_START", "ENT_IOB"]
 _BEGINS_ENTITY = 3
 _WIDEST = 16
+_STOPS = frozenset(".,;:!?")
 
 
 @dataclass(slots=True, eq=False)
@@ -76,6 +77,9 @@ def read_words(doc: Doc) -> list[Word]:
         word.head = words[word.i + offset]
         if offset:
             word.head.children.append(word)
+            # Before a line break, the parser may take a full stop for the end of a name.
+            if word.text in _STOPS and word.pos in ("PROPN", "NOUN"):
+                word.pos, word.tag, word.dep = "PUNCT", word.text, "punct"
     for word in words:
         if len(word.children) > _WIDEST:
             _chain_repeats(word)
