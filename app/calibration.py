@@ -61,13 +61,17 @@ def calibrate(detection: Detection, outcome: Outcome) -> Iterator[tuple[Conclusi
 def describe(detection: Detection, outcome: Outcome) -> Iterator[Case]:
     spans, asked = detection.evidence.spans, {READER, *detection.targets}
     chances = {p.atom: p.score for c in detection.evidence.choices for p in c if p.learned}
+    negated = {p.atom.args[0] for p in outcome.accepted if p.atom.predicate == "negated"}
     for found in outcome.conclusions:
         if found.target not in spans:
             continue  # The writer can be a target in the logic, but is no stretch of text.
+        if found.basis == "inferred" and found.target in negated:
+            continue  # The attitude is toward the event's absence, which its word does not name.
         chance = min([chances.get(atom, _FLOOR) for atom in _judgements(found)])
         features = {"bias": 1.0, "judged": _logit(chance), found.polarity: 1.0}
+        features[found.basis] = 1.0
         if found.derived_strength:
-            features[found.basis] = features[f"by {found.rule}"] = 1.0
+            features[f"by {found.rule}"] = 1.0
             features[f"{found.basis} strength"] = _logit(found.derived_strength)
             if len(detection.text) < _SHORT:
                 features["short"], features["short, judged"] = 1.0, features["judged"]

@@ -132,7 +132,6 @@ def test_denied_praise_is_no_praise(analyzer, text):
     assert ("positive", "the mayor") not in found
 
 
-@pytest.mark.xfail(reason="theme-to-event welcomes the absence of praise, and reports the verb")
 def test_denied_praise_gives_no_positive_attitude_at_all(analyzer):
     assert "positive" not in {a.polarity for a in analyzer("Nobody praised the mayor.").attitudes}
 

@@ -21,10 +21,11 @@ BOTH_READINGS = ("attitudes", "confirmed")
 # likeliest label through at the default --min-score.
 ASKED = {"all asked": {"judged": 1.0, "bias": 0.4}}
 SHIFTS = {
-    # So that four in five of the reader's reported attitudes are right.
+    # Caution, so that four in five of the attitudes of each kind are right on whole articles.
     "all reader": {"bias": -0.35},
-    # Tuned on implicatures.dev, where the encoder doubts sound derivations with two negations.
-    "all writer": {"short": 0.9},
+    "all entity": {"learned": -0.35},
+    # "short" is tuned on implicatures.dev, where the encoder doubts sound double negations.
+    "all writer": {"learned": -0.5, "short": 0.9},
 }
 """Log-odds that are added to the fitted weights."""
 

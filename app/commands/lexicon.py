@@ -126,7 +126,7 @@ def build(
 ) -> None:
     """Rebuild the effect lexicon from the shipped labels and your own.
 
-    To get WordNet 3.0, run `pip install 'implicata[lexicon]'` and
+    To get WordNet 3.0, run `pip install '.[lexicon]'` and
     `python -m nltk.downloader -d data wordnet`, then unzip data/corpora/wordnet.zip.
     """
     from implicata.detectors.parser import load_parser

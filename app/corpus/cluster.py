@@ -20,7 +20,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise RunError("--cluster needs Dask; install implicata[cluster]") from None
+            raise RunError("--cluster needs Dask; install the `cluster` extra") from None
         self._versions = versions()
         self.died: type[Exception] = distributed.KilledWorker
         connect: Any = distributed.Client

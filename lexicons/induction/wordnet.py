@@ -10,7 +10,7 @@ from typing import Any
 from implicata.lexicons.tables import LexiconError
 
 HOW_TO_GET = (
-    "run `pip install 'implicata[lexicon]'` and `python -m nltk.downloader -d data wordnet`, "
+    "run `pip install '.[lexicon]'` and `python -m nltk.downloader -d data wordnet`, "
     "unzip data/corpora/wordnet.zip, and name the folder that holds data.verb"
 )
 
