@@ -26,6 +26,7 @@ _FLOOR = 0.03
 """The probability of whatever the encoder did not think worth proposing."""
 _SHORT = 300
 """A text of fewer characters, such as a comment, has little to mislead the parser or the rules."""
+_OPINING = 0.3
 _SIGNS = {"positive": (1,), "negative": (-1,), "conflict": (1, -1)}
 
 
@@ -62,6 +63,9 @@ def describe(detection: Detection, outcome: Outcome) -> Iterator[Case]:
     spans, asked = detection.evidence.spans, {READER, *detection.targets}
     chances = {p.atom: p.score for c in detection.evidence.choices for p in c if p.learned}
     negated = {p.atom.args[0] for p in outcome.accepted if p.atom.predicate == "negated"}
+    voiced = sum([p for atom, p in chances.items() if atom.args[0] == WRITER and p >= _OPINING])
+    # A writer who opines nowhere else is more likely quoting or reporting here too.
+    opining = math.log((1 + voiced) / (1 + len(detection.text) / 500)) if chances else 0.0
     for found in outcome.conclusions:
         if found.target not in spans:
             continue  # The writer can be a target in the logic, but is no stretch of text.
@@ -78,6 +82,8 @@ def describe(detection: Detection, outcome: Outcome) -> Iterator[Case]:
         else:
             features["lifted by the solver"] = max(_logit(found.strength) - _logit(chance), 0)
         features["event"] = float(spans[found.target].entity is None)
+        if found.source == WRITER:
+            features["opining"] = opining
         kind = "asked" if asked.issuperset(found[:2]) else source_kind(found.source)
         yield Case(found, f"{detection.detectors} {kind}", features)
 

@@ -181,18 +181,17 @@ class Outcome:
         """The derivation to show: a statement, else an inference, else the learned score."""
         support = self.replay.support
         best = Derivation(fact, support.via.get(fact), support)
-        steps = self.grounding.into.get(fact, ())
-        if len(steps) < 2 or best.step is None:
+        if best.step is None:
             return best
-        if best.step.rule.basis == "inferred" and "stated" not in support.bases(fact):
-            return best
-        found = [
-            Derivation(fact, step, base)
-            for step in steps
-            if step.rule.basis != "learned"
-            for base in (support, self._unlearned)
-            if base.force(step) and fact not in base.ancestry(*step.premises)
-        ]
+        steps = [step for step in self.grounding.into[fact] if step.rule.basis != "learned"]
+        found: list[Derivation] = []
+        # A derivation from the words alone explains more than one from a learned score.
+        for base in (self._unlearned, support) if steps else ():
+            if base.via.get(fact) in steps and len(steps) == 1:
+                return Derivation(fact, steps[0], base)
+            sound = (s for s in steps if base.force(s) and fact not in base.ancestry(*s.premises))
+            if found := [Derivation(fact, step, base) for step in sound]:
+                break
         return max(found, key=_preference, default=best)
 
     def _conclusion(

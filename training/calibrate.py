@@ -25,7 +25,7 @@ SHIFTS = {
     "all reader": {"bias": -0.35},
     "all entity": {"learned": -0.35},
     # "short" is tuned on implicatures.dev, where the encoder doubts sound double negations.
-    "all writer": {"learned": -0.5, "short": 0.9},
+    "all writer": {"bias": -0.3, "learned": -0.3, "short": 1.2},
 }
 """Log-odds that are added to the fitted weights."""
 
