@@ -200,6 +200,11 @@ class Outcome:
         fact, step, support = shown
         basis: Basis = step.rule.basis if step else "stated"
         derived = 0 if basis == "learned" else support.force(step) if step else strength
+        rule = step.rule.name if step else "stated"
+        # A learned judgement measures this very feeling; a derivation knows only its premises'.
+        steps = self.grounding.into.get(fact, ())
+        judged = [s for s in steps if s.rule.basis == "learned" and support.force(s)]
+        step = judged[0] if judged and ends[0] == READER else step
         felt = [
             proposal.intensity
             for leaf in (support.ancestry(*step.premises) if step else [fact])
@@ -208,8 +213,7 @@ class Outcome:
             and proposal.intensity is not None
         ]
         intensity = max(felt, default=DEFAULT_INTENSITY)
-        intensity *= INFERRED_INTENSITY if basis == "inferred" else 1
-        rule = step.rule.name if step else "stated"
+        intensity *= INFERRED_INTENSITY if step and step.rule.basis == "inferred" else 1
         return Conclusion(ends[0], ends[2], polarity, strength, derived, intensity, basis, rule)
 
 

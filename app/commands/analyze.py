@@ -91,3 +91,5 @@ def analyze(
             print("Stopped. To go on, run the same command with --resume.", file=sys.stderr)
         raise
     print(*summary(record, run.record if to_file else None), sep="\n", file=sys.stderr)
+    if set(record.totals.statuses) == {"failed"}:
+        raise RunError("every row failed; see the reasons above, and check the installation")
