@@ -47,7 +47,8 @@ def calibrate(detection: Detection, outcome: Outcome) -> Iterator[tuple[Conclusi
         score = found.strength
         if weights := _coefficients().get(group):
             total = sum([weights.get(name, 0.0) * value for name, value in features.items()])
-            score = 1 / (1 + math.exp(-total))
+            # Where the rules and the encoder are both sure, no context may silence them.
+            score = max(_chance(total), _chance(features["judged"]) * found.derived_strength)
         if own or own_rules:
             if judged := min(own.get(atom, 0) for atom in _judgements(found)):
                 score = max(score, judged)
@@ -99,6 +100,10 @@ def _judgements(found: Conclusion) -> list[Atom]:
 def _logit(chance: float) -> float:
     chance = min(max(chance, _FLOOR), 1 - _FLOOR)
     return math.log(chance / (1 - chance))
+
+
+def _chance(logit: float) -> float:
+    return 1 / (1 + math.exp(-logit))
 
 
 @cache
