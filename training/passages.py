@@ -1,10 +1,8 @@
-"""Labelled sentences joined again into their passages, as gold rows for the whole pipeline."""
+"""Labelled sentences joined again into their passages, for the whole pipeline to read."""
 
 from itertools import groupby
 
 from corpora import corpus, held_out, labelled
-
-from implicata.evaluation.gold import Gold, GoldRow
 
 
 def passages(data, name, keep=held_out):
@@ -22,18 +20,3 @@ def passages(data, name, keep=held_out):
             gap = whole[first + len(text) : first + row["at"]]
             text += "".join(c if c.isspace() else " " for c in gap) + row["text"]
         yield text, run
-
-
-def gold_row(text, rows):
-    """A speaker who is not named in the sentence may be anyone outside it."""
-    gold = []
-    for row in rows:
-        at, end = row["at"], row["at"] + len(row["text"])
-        for source, sign, target in row.get("attitudes", ()):
-            if source == "speaker":
-                source = [(0, at), (end, len(text))]
-            elif isinstance(source, int):
-                source = [(at + source, at + source + 1)]
-            label = "positive" if sign > 0 else "negative"
-            gold.append(Gold(source, (at + target, at + target + 1), label))
-    return GoldRow(text, gold, task="pairs")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -36,7 +35,14 @@ _WEIGHTS = {
 }
 _ASKED_PAIR_WEIGHT = 4.0
 _VALENCE_OF_STRENGTH = {1: 0.5, 2: 0.9}
-_MARKED_ON_EVERY_PIECE = [Head.VOICE, Head.READER, Head.EFFECT, Head.HELD, Head.HOLDER]
+_MARKED_ON_EVERY_PIECE = [
+    Head.VOICE,
+    Head.READER,
+    Head.EFFECT,
+    Head.HELD,
+    Head.HOLDER,
+    Head.TRIGGER,
+]
 
 
 class Marks(Struct):
@@ -69,8 +75,7 @@ def mark(example: Example, marks: Marks) -> None:
     """Label every piece: what `marks` leaves out is known to be absent."""
     window = example.window
     example.exhaustive = True
-    heads: Sequence[Head] = [*_MARKED_ON_EVERY_PIECE, Head.TRIGGER]
-    for head in heads:
+    for head in _MARKED_ON_EVERY_PIECE:
         example.units[WHOLE + 1 : window.asked(0), head, NONE] = _WEIGHTS[head]
     opining = NONE
     for source, sign, offset in marks.attitudes:
